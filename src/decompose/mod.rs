@@ -1,0 +1,1 @@
+//! Decomposition of a symmetric tensor into cubes.

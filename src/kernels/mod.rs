@@ -1,0 +1,14 @@
+//! Hot loops, each written once over pulp, and the one way that work is split over threads.
+//!
+//! The loops work on [`Planes`]: a block of rows held column by column, so that a vector register
+//! holds the same column of several rows. None of them allocates.
+
+mod dispatch;
+mod planes;
+mod products;
+pub mod tensor;
+pub mod threads;
+pub mod waves;
+
+pub use planes::{LANES, PlaneBuffer, Planes, PlanesMut, padded};
+pub use products::{add_dots, combine, multiply_each};

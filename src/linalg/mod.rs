@@ -1,0 +1,13 @@
+//! Dense factorisations and products. This is the only code that names faer.
+//!
+//! Everything runs on the thread that calls it. The first large product on a thread allocates
+//! 4 MiB that cannot be refused, so code for worker threads and frames uses `kernels` instead.
+
+mod cholesky;
+mod products;
+mod spectral;
+mod views;
+
+pub use cholesky::Cholesky;
+pub use products::{Operand, multiply, multiply_into, transposed};
+pub use spectral::{Eigen, Svd, SymmetricEigen};

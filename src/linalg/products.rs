@@ -1,0 +1,41 @@
+//! Matrix products.
+
+use faer::{Accum, MatRef, Par};
+
+use super::views::{view, view_mut};
+use crate::base::Matrix;
+
+/// A factor of a product: a matrix, or its transpose without a copy.
+#[derive(Clone, Copy)]
+pub struct Operand<'a>(MatRef<'a, f64>);
+
+impl<'a> From<&'a Matrix> for Operand<'a> {
+    fn from(matrix: &'a Matrix) -> Self {
+        Self(view(matrix))
+    }
+}
+
+pub fn transposed<'a>(operand: impl Into<Operand<'a>>) -> Operand<'a> {
+    Operand(operand.into().0.transpose())
+}
+
+pub fn multiply<'a>(left: impl Into<Operand<'a>>, right: impl Into<Operand<'a>>) -> Matrix {
+    let (left, right) = (left.into(), right.into());
+    let mut product = Matrix::zeros(left.0.nrows(), right.0.ncols());
+    accumulate(&mut product, Accum::Replace, 1.0, left, right);
+    product
+}
+
+/// Adds `factor · left · right` to `sum`.
+pub fn multiply_into<'a>(
+    sum: &mut Matrix,
+    factor: f64,
+    left: impl Into<Operand<'a>>,
+    right: impl Into<Operand<'a>>,
+) {
+    accumulate(sum, Accum::Add, factor, left.into(), right.into());
+}
+
+fn accumulate(out: &mut Matrix, mode: Accum, factor: f64, left: Operand, right: Operand) {
+    faer::linalg::matmul::matmul(view_mut(out), mode, left.0, right.0, factor, Par::Seq);
+}

@@ -1,0 +1,1 @@
+//! Algorithms 3 and 4.

@@ -1,0 +1,1 @@
+//! Mergeable moment accumulators, k-statistics and whitening.

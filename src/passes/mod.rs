@@ -1,0 +1,1 @@
+//! A pass over the rows as a request and a mergeable summary.

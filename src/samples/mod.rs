@@ -1,0 +1,1 @@
+//! The caller's strided, typed rows, read tile by tile and never copied whole.

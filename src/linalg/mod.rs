@@ -3,11 +3,13 @@
 //! Everything runs on the thread that calls it. The first large product on a thread allocates
 //! 4 MiB that cannot be refused, so code for worker threads and frames uses `kernels` instead.
 
+mod assignment;
 mod cholesky;
 mod products;
 mod spectral;
 mod views;
 
+pub use assignment::assign;
 pub use cholesky::Cholesky;
 pub use products::{Operand, multiply, multiply_into, transposed};
 pub use spectral::{Eigen, Svd, SymmetricEigen};

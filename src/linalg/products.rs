@@ -1,5 +1,7 @@
 //! Matrix products.
 
+use std::ops::Range;
+
 use faer::{Accum, MatRef, Par};
 
 use super::views::{view, view_mut};
@@ -12,6 +14,12 @@ pub struct Operand<'a>(MatRef<'a, f64>);
 impl<'a> From<&'a Matrix> for Operand<'a> {
     fn from(matrix: &'a Matrix) -> Self {
         Self(view(matrix))
+    }
+}
+
+impl Operand<'_> {
+    pub fn rows(self, rows: Range<usize>) -> Self {
+        Self(self.0.subrows(rows.start, rows.len()))
     }
 }
 

@@ -1,1 +1,4 @@
-//! Behaviour of `decompose`.
+//! Tensors and their decompositions.
+
+mod assignment;
+mod tensors;

@@ -4,12 +4,17 @@
 //! Rows are scored as if the noise were Gaussian. An optional background of constant density
 //! stands for rows that belong to no component.
 
+mod destination;
+mod discriminant;
 mod order;
 mod parameters;
+mod simulate;
 mod whitening;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+pub use destination::Order;
+pub use discriminant::Discriminant;
 pub use parameters::{Background, Parameters, StandardErrors};
 
 use crate::base::{Diagnostics, Error, ErrorKind, Matrix, Result, Vector};
@@ -120,5 +125,20 @@ impl Mixture {
         let cause = "this mixture holds no standard errors: a Gaussian fit gets them when they \
             are estimated from its rows, a deconvolution when the noise passes as symmetric";
         self.parameters.errors.as_ref().ok_or_else(|| Error::new(ErrorKind::Unavailable, cause))
+    }
+
+    /// Refuses data, which the message calls `name`, of another dimension.
+    fn check_columns(&self, columns: usize, name: &str) -> Result<()> {
+        if columns != self.dim() {
+            let cause =
+                format!("{name} have {columns} columns, but the mixture has {}", self.dim());
+            return Err(Error::invalid(cause));
+        }
+        Ok(())
+    }
+
+    /// For work on copies of the parameters.
+    fn require_workspace(&self) -> Result<()> {
+        whitening::require_workspace(self.dim(), self.count())
     }
 }

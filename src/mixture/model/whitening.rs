@@ -43,7 +43,7 @@ pub struct Whitening {
 impl Whitening {
     pub fn new(means: &Matrix, covariance: &Matrix) -> Result<Self> {
         let (dim, count) = means.shape();
-        limits::require_workspace(SQUARES_HELD * (dim * (dim + count)) as f64, "the mixture")?;
+        require_workspace(dim, count)?;
         let extent = Extent::of(means);
         check_semidefinite(covariance, &extent)?;
 
@@ -82,6 +82,23 @@ impl Whitening {
     /// The coordinates y of each column of `points`.
     pub fn apply(&self, points: &Matrix) -> Matrix {
         multiply(transposed(&self.axes), &standardized(points, &self.shift, &self.scale))
+    }
+
+    /// What the scale divides each column by; zero for a constant one.
+    pub fn units(&self) -> Vector {
+        self.scale.map(reciprocal)
+    }
+
+    /// The covariance of the scaled columns.
+    pub fn unitless(&self, covariance: &Matrix) -> Matrix {
+        scaled(covariance, &self.scale)
+    }
+
+    /// F with F·Fᵀ = `covariance`: what each noisy axis adds to a row.
+    pub fn colouring(&self, covariance: &Matrix) -> Result<Matrix> {
+        require_workspace(covariance.nrows(), 0)?;
+        let axes = self.axes.columns(0, self.noisy_rank);
+        Ok(multiply(covariance, &axes.map_with_location(|i, _, entry| entry * self.scale[i])))
     }
 }
 
@@ -191,6 +208,10 @@ fn check_semidefinite(covariance: &Matrix, extent: &Extent) -> Result<()> {
     padded.set_diagonal(&(padded.diagonal() + slack.component_mul(&scale).map(|x| x * x)));
     let refusal = || Error::invalid("the covariance is not positive semidefinite");
     Cholesky::new(padded).map(drop).ok_or_else(refusal)
+}
+
+pub fn require_workspace(dim: usize, count: usize) -> Result<()> {
+    limits::require_workspace(SQUARES_HELD * (dim * (dim + count)) as f64, "the mixture")
 }
 
 fn reciprocal(value: f64) -> f64 {

@@ -3,12 +3,15 @@
 //! The loops work on [`Planes`]: a block of rows held column by column, so that a vector register
 //! holds the same column of several rows. None of them allocates.
 
+mod across;
 mod dispatch;
+mod elementary;
 mod planes;
 mod products;
 pub mod tensor;
 pub mod threads;
 pub mod waves;
 
+pub use across::{add_squares, extent, largest, softmax};
 pub use planes::{LANES, PlaneBuffer, Planes, PlanesMut, padded};
 pub use products::{add_dots, combine, multiply_each};

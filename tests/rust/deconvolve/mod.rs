@@ -1,1 +1,3 @@
-//! Behaviour of `deconvolve`.
+//! Blind deconvolution, and Algorithms 3 and 4.
+
+mod waves;

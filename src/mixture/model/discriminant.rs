@@ -23,9 +23,9 @@ impl Mixture {
 
     pub fn discriminant(&self) -> Result<Discriminant> {
         let (rotation, separations) = self.discriminant_rotation()?;
-        let mut directions = multiply(&self.whitening.axes, &rotation);
+        let mut directions = multiply(&self.whitening().axes, &rotation);
         for mut direction in directions.column_iter_mut() {
-            direction.component_mul_assign(&self.whitening.scale);
+            direction.component_mul_assign(&self.whitening().scale);
         }
         Ok(Discriminant { centre: self.centre(), directions, separations })
     }
@@ -36,7 +36,7 @@ impl Mixture {
     }
 
     fn centre(&self) -> Vector {
-        let shift = &self.whitening.shift;
+        let shift = &self.whitening().shift;
         self.means().map_with_location(|i, _, mean| mean - shift[i]) * self.shares() + shift
     }
 
@@ -47,8 +47,8 @@ impl Mixture {
             return Ok((Matrix::zeros(self.rank(), 0), Vector::zeros(0)));
         }
         self.require_workspace()?;
-        let (shares, means) = (self.shares(), self.whitening.apply(self.means()));
-        let centre = &means * &shares;
+        let (shares, means) = (self.shares(), &self.scoring.centres);
+        let centre = means * &shares;
         let offsets = means.map_with_location(|i, _, mean| mean - centre[i]);
         let spread = Svd::new(&offsets.map_with_location(|_, j, x| x * shares[j].sqrt()))?;
         let mut rotation = spread.left.columns(0, axes).into_owned();

@@ -8,6 +8,8 @@ mod destination;
 mod discriminant;
 mod order;
 mod parameters;
+mod predict;
+mod scoring;
 mod simulate;
 mod whitening;
 
@@ -16,16 +18,18 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use destination::Order;
 pub use discriminant::Discriminant;
 pub use parameters::{Background, Parameters, StandardErrors};
+pub use predict::Output;
 
 use crate::base::{Diagnostics, Error, ErrorKind, Matrix, Result, Vector};
-pub use whitening::Whitening;
+use scoring::Scoring;
+use whitening::Whitening;
 
 /// Valid parameters, with what scoring needs already derived from them.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Parameters")]
 pub struct Mixture {
     parameters: Parameters,
-    whitening: Whitening,
+    scoring: Scoring,
 }
 
 impl TryFrom<Parameters> for Mixture {
@@ -53,7 +57,11 @@ impl Mixture {
     }
 
     fn assemble(parameters: Parameters, whitening: Whitening) -> Self {
-        Self { parameters, whitening }
+        Self { scoring: Scoring::new(&parameters, whitening), parameters }
+    }
+
+    fn whitening(&self) -> &Whitening {
+        &self.scoring.whitening
     }
 
     /// The components keep their proportions and share the weight that the background leaves.
@@ -62,7 +70,7 @@ impl Mixture {
     pub fn with_background(mut self, background: Background) -> Self {
         self.parameters.background = Some(background);
         self.parameters.normalize_weights();
-        Self::assemble(self.parameters, self.whitening)
+        Self::assemble(self.parameters, self.scoring.whitening)
     }
 
     pub fn with_errors(mut self, errors: StandardErrors) -> Self {
@@ -93,12 +101,12 @@ impl Mixture {
 
     /// The dimension of the span in which rows are scored.
     pub fn rank(&self) -> usize {
-        self.whitening.rank()
+        self.whitening().rank()
     }
 
     /// Whether the means differ along a direction in which there is no noise.
     pub fn is_collapsed(&self) -> bool {
-        self.whitening.noisy_rank < self.rank()
+        self.whitening().noisy_rank < self.rank()
     }
 
     pub fn weights(&self) -> &Vector {

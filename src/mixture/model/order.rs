@@ -25,7 +25,7 @@ impl Mixture {
         }
         Error::check_finite(reference.as_slice(), "the reference centres")?;
         self.require_workspace()?;
-        let (wanted, own) = (self.whitening.apply(reference), self.whitening.apply(self.means()));
+        let (wanted, own) = (self.whitening().apply(reference), &self.scoring.centres);
         let distance = |i, j| wanted.column(i).metric_distance(&own.column(j)).powi(2);
         let cost = Matrix::from_fn(given, count, distance);
         if !cost.sum().is_finite() {
@@ -46,6 +46,6 @@ impl Mixture {
             errors.weights = errors.weights.select_rows(order);
             errors.means = errors.means.select_columns(order);
         }
-        Self::assemble(parameters, self.whitening)
+        Self::assemble(parameters, self.scoring.whitening)
     }
 }

@@ -24,12 +24,12 @@ impl Mixture {
         labels: Option<&mut [i32]>,
         options: &Options,
     ) -> Result<()> {
-        let (dim, draws) = (self.dim(), self.whitening.noisy_rank);
+        let (dim, draws) = (self.dim(), self.whitening().noisy_rank);
         let mut destination = Destination::numbers(out, rows, dim, order)?;
         if let Some(labels) = labels {
             destination = destination.with_labels(labels)?;
         }
-        let colouring = self.whitening.colouring(self.covariance())?.transpose();
+        let colouring = self.whitening().colouring(self.covariance())?.transpose();
         let running = |total: &mut f64, weight: &f64| {
             *total += weight;
             Some(*total)

@@ -97,8 +97,8 @@ impl Whitening {
     /// F with F·Fᵀ = `covariance`: what each noisy axis adds to a row.
     pub fn colouring(&self, covariance: &Matrix) -> Result<Matrix> {
         require_workspace(covariance.nrows(), 0)?;
-        let axes = self.axes.columns(0, self.noisy_rank);
-        Ok(multiply(covariance, &axes.map_with_location(|i, _, entry| entry * self.scale[i])))
+        let (axes, units) = (self.axes.columns(0, self.noisy_rank).into_owned(), self.units());
+        Ok(multiply(&self.unitless(covariance), &axes).map_with_location(|i, _, x| x * units[i]))
     }
 }
 
@@ -163,13 +163,15 @@ impl Span {
         let (dim, mut rank) = (values.len(), noisy_rank);
         if noisy_rank < dim {
             let null = vectors.columns_range(noisy_rank..).into_owned();
+            let average = offsets.column_mean();
+            let centred = offsets.map_with_location(|i, _, offset| offset - average[i]);
+            let differences = multiply(transposed(&null), &centred);
             // Columns of zeros make the thin decomposition span all the null directions.
-            let differences = multiply(transposed(&null), offsets);
             let width = offsets.ncols().max(null.ncols());
             let spread = Svd::new(&differences.resize_horizontally(width, 0.0))?;
             vectors.columns_range_mut(noisy_rank..).copy_from(&multiply(&null, &spread.left));
-            let least =
-                NULL_DIFFERENCE * offsets.norm() + rounding * (offsets.ncols() as f64).sqrt();
+            let least = NULL_DIFFERENCE * offsets.norm().max(1.0)
+                + rounding * (offsets.ncols() as f64).sqrt();
             for &own in spread.values.iter().take_while(|&&own| own > least) {
                 values[rank] = (TRACE_OF_WIDEST * spread.values[0]).min(TRACE_OF_OWN * own).powi(2);
                 rank += 1;

@@ -54,10 +54,20 @@ pub fn reserved<T>(len: usize) -> Result<Vec<T>> {
     Ok(values)
 }
 
-pub fn zeros<T: Clone + Default>(len: usize) -> Result<Vec<T>> {
+/// Makes room for `more` elements.
+#[inline]
+pub fn grow<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
+    values.try_reserve(more).map_err(|_| exhausted(2.0 * size_of_val(&values[..]) as f64))
+}
+
+pub fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
     let mut values = reserved(len)?;
-    values.resize(len, T::default());
+    values.resize(len, value);
     Ok(values)
+}
+
+pub fn zeros<T: Clone + Default>(len: usize) -> Result<Vec<T>> {
+    filled(len, T::default())
 }
 
 pub fn copied<T: Clone>(values: &[T]) -> Result<Vec<T>> {

@@ -14,4 +14,4 @@ pub mod waves;
 
 pub use across::{add_squares, extent, largest, softmax};
 pub use planes::{LANES, PlaneBuffer, Planes, PlanesMut, padded};
-pub use products::{add_dots, combine, multiply_each};
+pub use products::{add_dots, add_lower_dots, combine, multiply_each};

@@ -112,6 +112,13 @@ impl<'a> PlanesMut<'a> {
         (part(first, count), part(rest, self.count - count))
     }
 
+    /// The first `N` planes one by one, and the others.
+    pub fn take<const N: usize>(self) -> ([&'a mut [f64]; N], Self) {
+        let (first, rest) = self.split(N);
+        let mut planes = first.data.chunks_mut(first.stride.max(1));
+        (std::array::from_fn(|_| &mut planes.next().unwrap_or_default()[..first.len]), rest)
+    }
+
     /// Some of the rows of every plane.
     pub fn slice(self, rows: Range<usize>) -> Self {
         assert!(rows.end <= self.len);

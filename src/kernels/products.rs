@@ -71,6 +71,15 @@ fn add_dots_with<S: Simd>(simd: S, left: Planes, right: Planes, sums: &mut [f64]
     }
 }
 
+/// [`add_dots`] into a square, for the pairs a ≥ b and a few others near the diagonal.
+pub fn add_lower_dots(isa: Isa, left: Planes, right: Planes, sums: &mut [f64]) {
+    let size = left.count();
+    for first in (0..size).step_by(4) {
+        let (left, right) = (left.select(first..size), right.select(first..size.min(first + 4)));
+        add_dots(isa, left, right, &mut sums[first * size + first..], size);
+    }
+}
+
 #[inline(always)]
 fn dot_block<S: Simd, const A: usize, const B: usize>(
     simd: S,

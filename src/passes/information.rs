@@ -1,0 +1,24 @@
+//! The sums of the observed information.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Sums, Tile};
+use crate::base::isa::Isa;
+use crate::kernels::PlanesMut;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Information {}
+
+impl Sums for Information {
+    fn count(&self, _: usize) -> usize {
+        match *self {}
+    }
+
+    fn scratch_planes(&self, _: usize) -> usize {
+        match *self {}
+    }
+
+    fn add(&self, _: Isa, _: &Tile, _: PlanesMut, _: &mut [f64]) {
+        match *self {}
+    }
+}

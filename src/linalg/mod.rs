@@ -5,11 +5,13 @@
 
 mod assignment;
 mod cholesky;
+mod inverse;
 mod products;
 mod spectral;
 mod views;
 
 pub use assignment::assign;
 pub use cholesky::Cholesky;
+pub use inverse::inverse;
 pub use products::{Operand, multiply, multiply_into, transposed};
 pub use spectral::{Eigen, Svd, SymmetricEigen};

@@ -6,6 +6,7 @@ use faer::linalg::evd::{self, ComputeEigenvectors};
 use faer::linalg::svd::{self, ComputeSvdVectors};
 
 use super::views::{diagonal_mut, scratch, view, view_mut};
+use super::{multiply, transposed};
 use crate::base::limits::zero_matrix;
 use crate::base::{Error, ErrorKind, Matrix, Result, Vector};
 
@@ -110,5 +111,20 @@ impl Svd {
         )
         .map_err(|_| failed(NAME))?;
         Ok(Self { left, values, right })
+    }
+
+    /// The number of singular values above `share` times the largest.
+    pub fn rank(&self, share: f64) -> usize {
+        self.values.iter().take_while(|&&value| value > share * self.values[0]).count()
+    }
+
+    /// The Moore-Penrose inverse. Singular values at the level of rounding count as zero.
+    pub fn pseudo_inverse(&self) -> Matrix {
+        let rank = self.rank(f64::EPSILON * self.values.len() as f64);
+        let mut scaled = self.right.clone();
+        for (j, mut column) in scaled.column_iter_mut().enumerate() {
+            column *= if j < rank { self.values[j].recip() } else { 0.0 };
+        }
+        multiply(&scaled, transposed(&self.left))
     }
 }

@@ -509,7 +509,17 @@ tercet_status tercet_mixture_diagnostics(const tercet_mixture *mixture,
  *
  * A decomposition writes a tensor as the sum of the cubes of `rank` components. They are ordered
  * by falling length, unless a warm start gave an order. A negative term has its sign in its
- * component.
+ * component. The diagnostics are:
+ *
+ *   "residual"          the norm of the tensor minus the terms, relative to that of the tensor.
+ *   "exact"             whether that is only rounding.
+ *   "verdict"           on the sum of the terms: "unique" (proved), "locally_unique", "not_unique",
+ *                       "diverging" (no best fit of this rank exists) or "undetermined".
+ *   "condition"         by how much a change of the tensor can be magnified in the terms.
+ *   "component_errors"  for each component, the relative error that follows from the residual.
+ *   "error_estimate"    the largest of them.
+ *   "stop_reason"       "converged", "diverging", "time_limit", "iteration_limit", "trial_limit".
+ *   "method", "route", "iterations", "trials"  how the terms were found, and with how much work.
  * ============================================================================================== */
 
 /**
@@ -552,8 +562,8 @@ tercet_status tercet_decomposition_tensor(const tercet_decomposition *decomposit
 /**
  * Algorithm 1 (Jennrich's). `first` and `second` are dim x dim matrices A C A' and A D A' with C
  * and D diagonal, such as two contractions of a tensor with at most `dim` independent terms.
- * Writes the columns of A, of length 1 and up to sign and order, and gives their number in
- * `found`. Rank 0 chooses the rank; a capacity of dim * dim is always enough.
+ * Writes the columns of A, of length 1 and with their largest entry positive, and gives
+ * their number in `found`. Rank 0 chooses the rank; a capacity of dim * dim is always enough.
  */
 tercet_status tercet_diagonalize(const double *first,
                                  const double *second,
@@ -650,7 +660,8 @@ tercet_status tercet_mixture_with_background(const tercet_mixture *mixture,
 
 /**
  * Makes a copy whose component j is the one that is paired with reference centre j, one to one and
- * as closely as possible. `dim` and `count` describe the reference, and must be the mixture's.
+ * as closely as possible. The reference has `count` centres of the mixture's `dim`. If it has
+ * fewer than the mixture, the other components follow in their present order.
  */
 tercet_status tercet_mixture_reorder(const tercet_mixture *mixture,
                                      const double *reference,
@@ -721,7 +732,7 @@ tercet_status tercet_mixture_discriminant_directions(const tercet_mixture *mixtu
                                                      double *out,
                                                      int64_t capacity);
 
-/** Writes, for each axis, how far the means spread along it. */
+/** Writes, for each axis, the deviation of the means along it, in noise deviations. */
 tercet_status tercet_mixture_discriminant_separations(const tercet_mixture *mixture,
                                                       double *out,
                                                       int64_t capacity);

@@ -15,6 +15,7 @@ has_tool() {
     case $1 in
     r) Rscript -e 'for (name in c("mclust", "MASS", "remotes", "lintr")) loadNamespace(name)' ;;
     mpi) command -v mpicc && command -v mpirun ;;
+    cxx-compiler) command -v c++ ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
 }

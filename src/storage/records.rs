@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::fields::{Doubles, NamedValues};
 use super::{Kind, Stored};
 use crate::base::Result;
+use crate::decompose::Decomposition;
 use crate::mixture::model::{Background, Mixture, Parameters, StandardErrors};
+use crate::moments::{CentralSums, Moments};
+use crate::samples::Units;
 use crate::tensor::Tensor;
 
 #[derive(Serialize, Deserialize)]
@@ -26,6 +29,74 @@ impl Stored for Tensor {
 
     fn from_record(record: TensorRecord) -> Result<Self> {
         record.packed.tensor(record.dim)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub struct MomentsRecord<'a> {
+    dim: u32,
+    weight: f64,
+    shift: Doubles<'a>,
+    scale: Doubles<'a>,
+    mean: Doubles<'a>,
+    second: Doubles<'a>,
+    third: Doubles<'a>,
+}
+
+impl Stored for Moments {
+    const KIND: Kind = Kind::Moments;
+    type Record<'a> = MomentsRecord<'a>;
+
+    fn to_record(&self) -> MomentsRecord<'_> {
+        let CentralSums { units, weight, mean, second, third } = self.sums();
+        MomentsRecord {
+            dim: self.dim() as u32,
+            weight: *weight,
+            shift: units.shift.as_slice().into(),
+            scale: units.scale.as_slice().into(),
+            mean: mean.as_slice().into(),
+            second: second.as_slice().into(),
+            third: third.packed().into(),
+        }
+    }
+
+    fn from_record(record: MomentsRecord) -> Result<Self> {
+        Self::from_sums(CentralSums {
+            units: Units { shift: record.shift.values()?, scale: record.scale.values()? },
+            weight: record.weight,
+            mean: record.mean.vector()?,
+            second: record.second.matrix(record.dim, record.dim, "the second moment")?,
+            third: record.third.tensor(record.dim)?,
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub struct DecompositionRecord<'a> {
+    dim: u32,
+    rank: u32,
+    components: Doubles<'a>,
+    diagnostics: NamedValues<'a>,
+}
+
+impl Stored for Decomposition {
+    const KIND: Kind = Kind::Decomposition;
+    type Record<'a> = DecompositionRecord<'a>;
+
+    fn to_record(&self) -> DecompositionRecord<'_> {
+        DecompositionRecord {
+            dim: self.dim() as u32,
+            rank: self.rank() as u32,
+            components: self.components().as_slice().into(),
+            diagnostics: self.diagnostics().into(),
+        }
+    }
+
+    fn from_record(record: DecompositionRecord) -> Result<Self> {
+        let components = record.components.matrix(record.dim, record.rank, "the components")?;
+        Self::from_parts(components, record.diagnostics.diagnostics()?)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Fisher's discriminant axes: the directions in which the means spread most, relative to the
 //! noise. The posteriors of the components depend on a row only through these.
 
-use super::Mixture;
+use super::{Mixture, Whitening};
 use crate::base::{Matrix, Result, Vector};
 use crate::linalg::{Svd, multiply};
 
@@ -23,10 +23,8 @@ impl Mixture {
 
     pub fn discriminant(&self) -> Result<Discriminant> {
         let (rotation, separations) = self.discriminant_rotation()?;
-        let mut directions = multiply(&self.whitening().axes, &rotation);
-        for mut direction in directions.column_iter_mut() {
-            direction.component_mul_assign(&self.whitening().scale);
-        }
+        let Whitening { units, axes, .. } = self.whitening();
+        let directions = multiply(axes, &rotation).map_with_location(|i, _, x| x * units.scale[i]);
         Ok(Discriminant { centre: self.centre(), directions, separations })
     }
 
@@ -36,7 +34,7 @@ impl Mixture {
     }
 
     fn centre(&self) -> Vector {
-        let shift = &self.whitening().shift;
+        let shift = Vector::from_row_slice(&self.whitening().units.shift);
         self.means().map_with_location(|i, _, mean| mean - shift[i]) * self.shares() + shift
     }
 

@@ -6,6 +6,7 @@
 
 mod destination;
 mod discriminant;
+mod errors;
 mod order;
 mod parameters;
 mod predict;

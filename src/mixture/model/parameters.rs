@@ -108,6 +108,11 @@ impl Parameters {
 }
 
 impl Background {
+    /// The logarithm of its share of the density.
+    pub(super) fn logit(self) -> f64 {
+        self.weight.ln() + self.log_density
+    }
+
     fn check(self) -> Result<()> {
         if !(0.0..1.0).contains(&self.weight) {
             let cause = format!("the background's weight must be in [0, 1), not {}", self.weight);

@@ -4,16 +4,14 @@
 //! prior_j − |y − m_j|²/2. The term |y|²/2 is common to all components, and what remains is linear
 //! in the row. So labels and posteriors cost dim·count for each row, and only densities need y.
 
-use std::f64::consts::TAU;
-
-use super::Parameters;
 use super::destination::Destination;
 use super::whitening::Whitening;
+use super::{Background, Parameters};
 use crate::base::isa::Isa;
 use crate::base::{Matrix, Vector};
 use crate::kernels::{PlanesMut, add_squares, combine, largest, padded, softmax};
 use crate::linalg::multiply;
-use crate::samples::Samples;
+use crate::samples::{Samples, Units};
 
 /// The linear form cancels |m|² against itself. Up to this size that leaves 1e-8 in a logit;
 /// beyond it, distances are taken directly.
@@ -52,14 +50,13 @@ pub struct Scoring {
 impl Scoring {
     pub fn new(parameters: &Parameters, whitening: Whitening) -> Self {
         let centres = whitening.apply(&parameters.means);
-        let log_peak = -(whitening.rank() as f64 * TAU.ln() + whitening.log_determinant) / 2.0;
-        let priors = parameters.weights.map(|weight| weight.ln() + log_peak);
+        let priors = parameters.weights.map(|weight| weight.ln() + whitening.log_peak);
         let squares = Vector::from_fn(priors.len(), |j, _| centres.column(j).norm_squared());
         let linear = (squares.max() <= MAX_LINEAR_SQUARE)
             .then(|| (multiply(&whitening.axes, &centres), &priors - squares / 2.0));
-        let signals = parameters.means.map_with_location(|i, _, mean| mean - whitening.shift[i]);
-        let background_logit =
-            parameters.background.map(|background| background.weight.ln() + background.log_density);
+        let signals =
+            parameters.means.map_with_location(|i, _, mean| mean - whitening.units.shift[i]);
+        let background_logit = parameters.background.map(Background::logit);
         let (isa, signals) = (Isa::new(), signals.transpose());
         Self { isa, whitening, centres, priors, linear, signals, background_logit }
     }
@@ -109,8 +106,7 @@ impl Scoring {
             let (mut input, rest) = scratch.split(samples.columns());
             let (white, rest) = rest.split(self.whitened_planes(task));
             let (mut logits, spare) = rest.split(self.logit_planes(task));
-            let (top, spare) = spare.split(1);
-            let (top, spare) = (top.into_plane(0), spare.into_plane(0));
+            let ([top, spare], _) = spare.take();
 
             let finite = self.load(isa, tile, input.as_mut(), spare);
             if !matches!(task, Task::Projection(..)) {
@@ -134,7 +130,7 @@ impl Scoring {
                 Task::Denoised => {
                     softmax(isa, logits.as_mut(), &[], top, spare);
                     let (signals, shift) =
-                        (self.signals.as_slice(), self.whitening.shift.as_slice());
+                        (self.signals.as_slice(), self.whitening.units.shift.as_slice());
                     combine(isa, logits.as_ref(), signals, shift, input.as_mut());
                     input
                 }
@@ -154,8 +150,8 @@ impl Scoring {
 
     /// Leaves finite numbers of a safe size in `input`, and says whether all the rows were finite.
     fn load(&self, isa: Isa, tile: Samples, mut input: PlanesMut, squares: &mut [f64]) -> bool {
-        let Whitening { shift, scale, .. } = &self.whitening;
-        let finite = tile.load(isa, shift.as_slice(), scale.as_slice(), input.as_mut());
+        let Units { shift, scale } = &self.whitening.units;
+        let finite = tile.load(isa, shift, scale, input.as_mut());
         squares.fill(0.0);
         add_squares(isa, input.as_ref(), squares);
         let is_safe = |square: f64| square <= FARTHEST * FARTHEST;

@@ -5,8 +5,11 @@
 //! If they differ, it is given a trace of noise, so that it decides the label and all numbers
 //! stay finite. Densities refer to the volume of the span that is left.
 
+use std::f64::consts::TAU;
+
 use crate::base::{Error, Matrix, Result, Vector, limits};
 use crate::linalg::{Cholesky, Svd, SymmetricEigen, multiply, transposed};
+use crate::samples::Units;
 
 /// Differences below this share of a column's values are rounding.
 const RESOLUTION: f64 = 8.0 * f64::EPSILON;
@@ -29,15 +32,14 @@ const SQUARES_HELD: f64 = 8.0;
 
 #[derive(Clone, Debug)]
 pub struct Whitening {
-    pub shift: Vector,
-    /// Zero for a constant column.
-    pub scale: Vector,
+    /// The scale of a constant column is zero.
+    pub units: Units,
     /// W, with one column for each direction of the span.
     pub axes: Matrix,
     /// The first axes, which have noise of their own.
     pub noisy_rank: usize,
-    /// Of the covariance within the span, in the units of the data.
-    pub log_determinant: f64,
+    /// The logarithm of the Gaussian density at its centre, in the units of the data.
+    pub log_peak: f64,
 }
 
 impl Whitening {
@@ -51,17 +53,18 @@ impl Whitening {
             let deviation = covariance[(i, i)].max(0.0).sqrt();
             if deviation > extent.resolution[i] { deviation } else { 0.0 }
         });
-        let units =
+        let spreads =
             deviations.zip_map(&extent.reach, |own, reach| if own > 0.0 { own } else { reach });
-        let varying: Vec<usize> = (0..dim).filter(|&i| units[i] > 0.0).collect();
-        let scale = units.map(reciprocal);
+        let varying: Vec<usize> = (0..dim).filter(|&i| spreads[i] > 0.0).collect();
+        let scale = spreads.map(reciprocal);
+        let units = Units { shift: extent.middle.data.into(), scale: scale.as_slice().into() };
         let correlation = scaled(covariance, &deviations.map(reciprocal));
         let correlation = correlation.select_rows(&varying).select_columns(&varying);
 
         let span = match Span::full(&correlation) {
             Some(span) => span,
             None => {
-                let offsets = standardized(means, &extent.middle, &scale).select_rows(&varying);
+                let offsets = units.apply(means).select_rows(&varying);
                 let rounding = extent.resolution.component_mul(&scale).norm();
                 Span::partial(&correlation, &offsets, rounding, &scale.select_rows(&varying))?
             }
@@ -70,9 +73,9 @@ impl Whitening {
         for (row, &column) in span.axes.row_iter().zip(&varying) {
             axes.set_row(column, &row);
         }
-        let log_units: f64 = varying.iter().map(|&i| units[i].ln()).sum();
-        let log_determinant = span.log_determinant + 2.0 * log_units;
-        Ok(Self { shift: extent.middle, scale, axes, noisy_rank: span.noisy_rank, log_determinant })
+        let log_spreads: f64 = varying.iter().map(|&i| spreads[i].ln()).sum();
+        let log_peak = -(axes.ncols() as f64 * TAU.ln() + span.log_determinant) / 2.0 - log_spreads;
+        Ok(Self { units, axes, noisy_rank: span.noisy_rank, log_peak })
     }
 
     pub fn rank(&self) -> usize {
@@ -81,24 +84,20 @@ impl Whitening {
 
     /// The coordinates y of each column of `points`.
     pub fn apply(&self, points: &Matrix) -> Matrix {
-        multiply(transposed(&self.axes), &standardized(points, &self.shift, &self.scale))
+        multiply(transposed(&self.axes), &self.units.apply(points))
     }
 
-    /// What the scale divides each column by; zero for a constant one.
-    pub fn units(&self) -> Vector {
-        self.scale.map(reciprocal)
-    }
-
-    /// The covariance of the scaled columns.
-    pub fn unitless(&self, covariance: &Matrix) -> Matrix {
-        scaled(covariance, &self.scale)
+    /// What each column is divided by; zero for a constant one.
+    pub fn spreads(&self) -> Vec<f64> {
+        self.units.scale.iter().copied().map(reciprocal).collect()
     }
 
     /// F with F·Fᵀ = `covariance`: what each noisy axis adds to a row.
     pub fn colouring(&self, covariance: &Matrix) -> Result<Matrix> {
         require_workspace(covariance.nrows(), 0)?;
-        let (axes, units) = (self.axes.columns(0, self.noisy_rank).into_owned(), self.units());
-        Ok(multiply(&self.unitless(covariance), &axes).map_with_location(|i, _, x| x * units[i]))
+        let (axes, spreads) = (self.axes.columns(0, self.noisy_rank).into_owned(), self.spreads());
+        let unitless = multiply(&self.units.apply_to_covariance(covariance), &axes);
+        Ok(unitless.map_with_location(|i, _, entry| entry * spreads[i]))
     }
 }
 
@@ -132,7 +131,7 @@ impl Extent {
 struct Span {
     axes: Matrix,
     noisy_rank: usize,
-    /// Without the product of the squared units.
+    /// Of the covariance within the span, over the product of the squared spreads.
     log_determinant: f64,
 }
 
@@ -222,8 +221,4 @@ fn reciprocal(value: f64) -> f64 {
 
 fn scaled(covariance: &Matrix, scale: &Vector) -> Matrix {
     covariance.map_with_location(|i, j, entry| entry * scale[i] * scale[j])
-}
-
-fn standardized(points: &Matrix, shift: &Vector, scale: &Vector) -> Matrix {
-    points.map_with_location(|i, _, value| (value - shift[i]) * scale[i])
 }

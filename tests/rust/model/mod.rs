@@ -2,6 +2,7 @@
 
 pub mod allocations;
 mod degenerate;
+mod errors;
 mod frames;
 mod parameters;
 mod prediction;
@@ -135,4 +136,16 @@ fn draw_labelled(model: &Mixture, count: usize, options: &Options) -> (Matrix, V
 
 pub fn draw(model: &Mixture, count: usize, seed: u64) -> Matrix {
     draw_labelled(model, count, &Options { seed, ..Options::default() }).0
+}
+
+/// Whatever a model's numbers, its own rows and means get labels, densities and posteriors.
+pub fn assert_usable(model: &Mixture) {
+    for rows in [draw(model, 4, 0), model.means().clone()] {
+        let scores = Scores::of(model, &rows);
+        assert!(scores.labels.iter().all(|&label| (0..model.classes() as i32).contains(&label)));
+        let totals =
+            Matrix::from_row_slice(1, rows.ncols(), scores.posteriors.row_sum().as_slice());
+        assert_near(&totals, &Matrix::repeat(1, rows.ncols(), 1.0), 1e-12);
+        assert!(scores.log_densities.iter().chain(&scores.denoised).all(|x| x.is_finite()));
+    }
 }

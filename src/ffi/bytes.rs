@@ -82,7 +82,7 @@ pub unsafe extern "C" fn tercet_moments_save(
     moments: *const tercet_moments,
     out: *mut *mut tercet_bytes,
 ) -> tercet_status {
-    create(out, |_| super::pending::save(&handle(moments)?.0))
+    create(out, |_| storage::save(&handle(moments)?.0))
 }
 
 /// Loads an accumulator from `size` bytes.
@@ -92,7 +92,7 @@ pub unsafe extern "C" fn tercet_moments_load(
     size: i64,
     out: *mut *mut tercet_moments,
 ) -> tercet_status {
-    create(out, |_| super::pending::load::<Moments>(byte_array(bytes, size, "bytes")?))
+    create(out, |_| storage::load::<Moments>(byte_array(bytes, size, "bytes")?))
 }
 
 /// Saves a decomposition, with its diagnostics.
@@ -101,7 +101,7 @@ pub unsafe extern "C" fn tercet_decomposition_save(
     decomposition: *const tercet_decomposition,
     out: *mut *mut tercet_bytes,
 ) -> tercet_status {
-    create(out, |_| super::pending::save(&handle(decomposition)?.0))
+    create(out, |_| storage::save(&handle(decomposition)?.0))
 }
 
 /// Loads a decomposition from `size` bytes.
@@ -111,7 +111,7 @@ pub unsafe extern "C" fn tercet_decomposition_load(
     size: i64,
     out: *mut *mut tercet_decomposition,
 ) -> tercet_status {
-    create(out, |_| super::pending::load::<Decomposition>(byte_array(bytes, size, "bytes")?))
+    create(out, |_| storage::load::<Decomposition>(byte_array(bytes, size, "bytes")?))
 }
 
 /// Saves a mixture, with its standard errors and diagnostics.

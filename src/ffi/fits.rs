@@ -6,8 +6,6 @@
 //! or weight is TERCET_NOT_FINITE, with its place.
 
 use super::handles::{tercet_mixture, tercet_options};
-#[allow(unused_imports)]
-use super::pending::Errors;
 use super::pointers::{create, handle, size_at_most};
 use super::samples::tercet_samples;
 use super::sources::with_source;

@@ -25,26 +25,26 @@
 
 // Every export is unsafe for one reason: its pointers must be what the header says they are.
 // `pointers` checks as much of that as can be checked, and holds every dereference.
-#![allow(non_camel_case_types, unsafe_op_in_unsafe_fn)]
+#![allow(non_camel_case_types, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
-mod bytes;
-mod decompositions;
-mod diagnostics;
+pub mod bytes;
+pub mod decompositions;
+pub mod diagnostics;
 mod environment;
-mod fits;
+pub mod fits;
 pub mod guard;
-mod handles;
-mod mixtures;
-mod moments;
-mod options;
+pub mod handles;
+pub mod mixtures;
+pub mod moments;
+pub mod options;
 mod pending;
 mod pointers;
-mod samples;
-mod scores;
-mod sources;
-mod status;
-mod tensors;
-mod version;
+pub mod samples;
+pub mod scores;
+pub mod sources;
+pub mod status;
+pub mod tensors;
+pub mod version;
 
 /// The C header as it was generated for this build.
 pub const HEADER: &str = include_str!(concat!(env!("OUT_DIR"), "/tercet.h"));

@@ -30,19 +30,3 @@ pending!(
     third_order::deconvolve_moments(&Moments),
     third_order::fit_gaussian_moments(&Moments)
 );
-
-pub trait Errors {
-    fn estimate_errors(&self, _: &mut Source, _: &Options) -> Result<Mixture> {
-        missing()
-    }
-}
-
-impl Errors for Mixture {}
-
-pub fn save<T>(_: &T) -> Result<Vec<u8>> {
-    load(&[])
-}
-
-pub fn load<T>(_: &[u8]) -> Result<T> {
-    Err(missing().unwrap_err())
-}

@@ -21,7 +21,6 @@ pub const TERCET_STREAM_BLOCK: i32 = 1;
 /// From a stream's callback: there are no more blocks.
 pub const TERCET_STREAM_END: i32 = 0;
 /// From a stream's callback: it failed, and the call is to fail with TERCET_SOURCE_FAILED.
-#[allow(dead_code)] // only C names it
 pub const TERCET_STREAM_FAILED: i32 = -1;
 
 /// Rows that the caller supplies block by block.

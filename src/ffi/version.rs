@@ -13,7 +13,6 @@ pub const TERCET_VERSION_MAJOR: i32 = 0;
 /// The minor version of this header.
 pub const TERCET_VERSION_MINOR: i32 = 1;
 /// The patch level of this header.
-#[allow(dead_code)] // only C names it
 pub const TERCET_VERSION_PATCH: i32 = 0;
 /// The three as one number: major * 1000000 + minor * 1000 + patch.
 pub const TERCET_VERSION_NUMBER: i32 = 1000;

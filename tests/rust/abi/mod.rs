@@ -2,16 +2,12 @@
 #![allow(unsafe_code)]
 
 use std::env;
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 use std::process::Command;
 
 use tercet::ffi::HEADER;
 use tercet::ffi::guard::guard;
-
-unsafe extern "C" {
-    fn tercet_last_error() -> *const c_char;
-    fn tercet_status_name(status: i32) -> *const c_char;
-}
+use tercet::ffi::status::{tercet_last_error, tercet_status_name};
 
 #[test]
 fn the_committed_header_is_the_generated_one() {

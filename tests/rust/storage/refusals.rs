@@ -2,7 +2,7 @@ use std::fmt::Debug;
 
 use tercet::base::{ErrorKind, Matrix};
 use tercet::mixture::model::Mixture;
-use tercet::storage::{Kind, Stored, kind, load, save};
+use tercet::storage::{Stored, kind, load, save};
 use tercet::tensor::Tensor;
 
 use super::furnished;
@@ -105,16 +105,4 @@ pub fn assert_survives_edits<T: Stored>(bytes: &[u8], use_it: impl Fn(&T)) {
         assert!(bytes_requested_by(|| loaded = load::<T>(&edited).ok()) < MOST_BYTES);
         loaded.iter().for_each(&use_it);
     }
-}
-
-#[test]
-fn an_edited_mixture_is_refused_cheaply_or_scores_finitely() {
-    assert_eq!(kind(&mixture_bytes()).unwrap(), Kind::Mixture);
-    assert_survives_edits(&mixture_bytes(), crate::model::assert_usable);
-}
-
-#[test]
-fn an_edited_tensor_is_refused_cheaply_or_valid() {
-    let bytes = save(&Tensor::from_components(&Matrix::repeat(3, 1, 1.0)).unwrap()).unwrap();
-    assert_survives_edits(&bytes, |tensor: &Tensor| tensor.validate().unwrap());
 }

@@ -44,7 +44,8 @@ install_tool() {
 need() {
     has_tool "$1" && return
     if install_tool "$1"; then
-        export PATH=$root/.tools/$1/bin:$PATH
+        # The compilers that come along must not hide the system's; R must hide one without packages.
+        if [[ $1 == r ]]; then PATH=$root/.tools/r/bin:$PATH; else PATH+=:$root/.tools/$1/bin; fi
         # This mpicc would call a compiler that is not installed with it.
         [[ $1 == mpi ]] && export OMPI_CC=${CC:-cc}
         has_tool "$1" && return

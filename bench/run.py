@@ -6,9 +6,11 @@ import os
 import platform
 import time
 from importlib.metadata import version
+from pathlib import Path
 
-# Each is a module of this folder with a function run(full).
-SECTIONS = ["decomposition", "deconvolution"]
+# Every module of this folder with a function run(full) is a section.
+MODULES = Path(__file__).parent.glob("*.py")
+SECTIONS = sorted(module.stem for module in MODULES if "\ndef run(full" in module.read_text())
 
 
 def main() -> None:

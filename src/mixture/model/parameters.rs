@@ -8,6 +8,8 @@ use crate::base::{Diagnostics, Error, ErrorKind, Matrix, Place, Result, Vector};
 /// The relative difference that rounding, even to single precision, may leave between two sides
 /// of a covariance.
 const ASYMMETRY: f64 = 1e-5;
+/// Leaves room for the differences and weighted sums of the means.
+const LARGEST_MEAN: f64 = 1e306;
 
 /// A component of constant density, which absorbs scattered outliers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +44,10 @@ impl Parameters {
     pub(super) fn validated(mut self) -> Result<Self> {
         self.check_shapes()?;
         Error::check_finite(self.means.as_slice(), "the means")?;
+        if self.means.amax() > LARGEST_MEAN {
+            let cause = format!("a mean is above the limit of {LARGEST_MEAN:e} in size");
+            return Err(Error::new(ErrorKind::LimitExceeded, cause));
+        }
         Error::check_finite(self.covariance.as_slice(), "the covariance")?;
         Error::check_finite(self.weights.as_slice(), "the weights")?;
         check_not_negative(self.weights.as_slice(), "the weights")?;

@@ -4,7 +4,7 @@ use tercet::base::random::Random;
 use tercet::base::{Matrix, Vector};
 use tercet::mixture::model::Mixture;
 
-use super::{Scores, assert_near, blob_model, draw, mapped, random_model};
+use super::{Scores, assert_near, assert_usable, blob_model, draw, mapped, random_model};
 use crate::support::{blob_centres, rotation};
 
 #[test]
@@ -100,4 +100,26 @@ fn a_collapsed_direction_decides_first_and_the_noisy_ones_decide_the_rest() {
         assert_near(&with(0.0).posteriors, &expected, 1e-8);
         assert_eq!(with(1.0).labels, [2; 200]);
     }
+}
+
+#[test]
+fn any_accepted_mixture_of_extreme_numbers_scores_finitely() {
+    let sizes = [0.0, 5e-324, 1e-300, 1e-160, 1e-20, 1e-7, 1.0, 1e9, 1e20, 1e160, 1e300, f64::MAX];
+    let (random, mut accepted) = (&mut Random::new(11), 0);
+    for _ in 0..5000 {
+        let mut pick = |values: &[f64]| values[random.below(values.len())];
+        let (dim, count) = (pick(&[1.0, 2.0, 3.0]) as usize, pick(&[1.0, 2.0, 4.0]) as usize);
+        let weights = Vector::from_fn(count, |_, _| pick(&sizes));
+        let means = Matrix::from_fn(dim, count, |_, _| pick(&sizes) * pick(&[-1.0, 1.0]));
+        let deviations = Vector::from_fn(dim, |_, _| pick(&sizes).sqrt());
+        let correlation = pick(&[0.0, 0.5, 1.0 - 1e-12, 1.0]);
+        let covariance = Matrix::from_fn(dim, dim, |i, j| {
+            deviations[i] * deviations[j] * if i == j { 1.0 } else { correlation }
+        });
+        if let Ok(model) = Mixture::new(weights, means, covariance) {
+            accepted += 1;
+            assert_usable(&model);
+        }
+    }
+    assert!(accepted > 2500, "{accepted}");
 }

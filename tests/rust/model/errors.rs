@@ -109,10 +109,11 @@ fn overlapping_components_get_the_errors_of_the_likelihoods_curvature() {
         // Each draw comes with every pattern of ±1 outside the span of the means. Sampling error
         // would make the curvature there differ from its expectation.
         let drawn = draw(&standard(span), 1500, 2);
-        let rows = Matrix::from_fn(dim, drawn.ncols() << outside, |i, row| match i.checked_sub(span) {
-            None => drawn[(i, row >> outside)],
-            Some(bit) => 1.0 - 2.0 * (row >> bit & 1) as f64,
-        });
+        let rows =
+            Matrix::from_fn(dim, drawn.ncols() << outside, |i, row| match i.checked_sub(span) {
+                None => drawn[(i, row >> outside)],
+                Some(bit) => 1.0 - 2.0 * (row >> bit & 1) as f64,
+            });
         let map = skewing(dim, 3.0, &mut Random::new(1));
         let (truth, rows) = (mapped(&standard(dim), &map, 0.0), &map * rows);
         let fit = maximum(&truth, &rows);

@@ -142,10 +142,10 @@ pub fn draw(model: &Mixture, count: usize, seed: u64) -> Matrix {
 pub fn assert_usable(model: &Mixture) {
     for rows in [draw(model, 4, 0), model.means().clone()] {
         let scores = Scores::of(model, &rows);
-        assert!(scores.labels.iter().all(|&label| (0..model.classes() as i32).contains(&label)));
-        let totals =
-            Matrix::from_row_slice(1, rows.ncols(), scores.posteriors.row_sum().as_slice());
-        assert_near(&totals, &Matrix::repeat(1, rows.ncols(), 1.0), 1e-12);
-        assert!(scores.log_densities.iter().chain(&scores.denoised).all(|x| x.is_finite()));
+        let labelled =
+            scores.labels.iter().all(|&label| (0..model.classes() as i32).contains(&label));
+        let whole = scores.posteriors.row_sum().iter().all(|total| (total - 1.0).abs() < 1e-12);
+        let finite = scores.log_densities.iter().chain(&scores.denoised).all(|x| x.is_finite());
+        assert!(labelled && whole && finite, "{model:?} gives {scores:?}");
     }
 }

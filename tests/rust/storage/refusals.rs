@@ -34,8 +34,10 @@ fn assert_refused<T: Stored + Debug>(bytes: &[u8], cause: &str) {
 #[test]
 fn the_documented_example_is_what_is_saved() {
     let tensor = Tensor::from_components(&Matrix::repeat(1, 1, 2.0)).unwrap();
-    let record = [1, 8, 0, 0, 0, 0, 0, 0, 0x20, 0x40];
-    assert_eq!(save(&tensor).unwrap(), sealed(1, 1, &record));
+    let example = include_str!("../../../docs/format.md").split("```").nth(1).unwrap();
+    let bytes =
+        example.split_whitespace().skip(1).map(|byte| u8::from_str_radix(byte, 16).unwrap());
+    assert_eq!(save(&tensor).unwrap(), bytes.collect::<Vec<_>>());
 }
 
 #[test]

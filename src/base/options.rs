@@ -22,6 +22,15 @@ pub enum Criterion {
     Icl,
 }
 
+impl Criterion {
+    const NAMED: [(&str, Self); 4] =
+        [("auto", Self::Auto), ("bic", Self::Bic), ("aic", Self::Aic), ("icl", Self::Icl)];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}
+
 /// A warm start.
 #[derive(Clone, Debug)]
 pub enum Start {
@@ -106,14 +115,7 @@ impl Options {
             "max_rank" => self.max_rank = Some(setting.count(1, MAX_RANK)?),
             "min_count" => self.min_count = Some(setting.count(1, MAX_COUNT)?),
             "max_count" => self.max_count = Some(setting.count(1, MAX_COUNT)?),
-            "criterion" => {
-                self.criterion = setting.choice(&[
-                    ("auto", Criterion::Auto),
-                    ("bic", Criterion::Bic),
-                    ("aic", Criterion::Aic),
-                    ("icl", Criterion::Icl),
-                ])?
-            }
+            "criterion" => self.criterion = setting.choice(&Criterion::NAMED)?,
             "background" => self.background = setting.count(0, 1)? == 1,
             "max_passes" => self.max_passes = Some(setting.count(1, MAX_REPEATS)?),
             _ => {

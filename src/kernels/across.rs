@@ -117,3 +117,24 @@ fn extent_with<S: Simd>(simd: S, values: &[f64]) -> (f64, f64) {
     let ends = (simd.reduce_min_f64s(least), simd.reduce_max_f64s(most));
     rest.iter().fold(ends, |(least, most), &value| (least.min(value), most.max(value)))
 }
+
+/// Adds Σ weight·valueᵖ to `sums[p]`.
+pub fn power_sums(isa: Isa, values: &[f64], weights: &[f64], sums: &mut [f64; 5]) {
+    dispatch!(isa, power_sums_with(values, weights, sums))
+}
+
+#[inline(always)]
+fn power_sums_with<S: Simd>(simd: S, values: &[f64], weights: &[f64], sums: &mut [f64; 5]) {
+    assert!(values.len().is_multiple_of(S::F64_LANES));
+    let mut totals = [simd.splat_f64s(0.0); 5];
+    for (&value, &weight) in vectors::<S>(values).iter().zip(vectors::<S>(weights)) {
+        let mut term = weight;
+        for total in &mut totals {
+            *total = simd.add_f64s(*total, term);
+            term = simd.mul_f64s(term, value);
+        }
+    }
+    for (sum, total) in sums.iter_mut().zip(totals) {
+        *sum += simd.reduce_sum_f64s(total);
+    }
+}

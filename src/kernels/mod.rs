@@ -12,6 +12,6 @@ pub mod tensor;
 pub mod threads;
 pub mod waves;
 
-pub use across::{add_squares, extent, largest, softmax};
+pub use across::{add_squares, extent, largest, power_sums, softmax};
 pub use planes::{LANES, PlaneBuffer, Planes, PlanesMut, padded};
 pub use products::{add_dots, add_lower_dots, combine, multiply_each};

@@ -171,7 +171,8 @@ fn for_each_entry(third: &mut Tensor, mut visit: impl FnMut(&mut f64, usize, usi
 }
 
 impl CentralSums {
-    fn from_products(units: Units, parts: &[ThirdProducts], summary: Summary) -> Result<Self> {
+    /// From a pass of `parts` in these units, whose rows have weight.
+    pub fn from_products(units: Units, parts: &[ThirdProducts], summary: Summary) -> Result<Self> {
         let (dim, weight) = (units.columns(), summary.weight);
         let Moments(Self { mut mean, mut second, mut third, .. }) = Moments::new(dim)?;
         for (part, sums) in parts.iter().zip(summary.sums) {

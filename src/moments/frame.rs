@@ -2,7 +2,7 @@
 //!
 //! Whatever is computed in them does not depend on the units, offsets or basis of the columns.
 
-use crate::base::{Matrix, Result, Vector};
+use crate::base::{Error, ErrorKind, Matrix, Result, Vector};
 use crate::linalg::{Cholesky, SymmetricEigen, multiply, transposed};
 use crate::passes::SecondProducts;
 use crate::samples::Units;
@@ -30,6 +30,10 @@ pub struct Frame {
 impl Frame {
     /// From the sums of [`SecondProducts`] in these units.
     pub fn from_products(units: Units, sums: &[f64]) -> Result<Self> {
+        if !sums.iter().all(|sum| sum.is_finite()) {
+            let cause = "some rows are so far from the others that their squares overflow";
+            return Err(Error::new(ErrorKind::NotFinite, cause));
+        }
         let (centre, covariance) = SecondProducts::centred(sums);
         Self::new(units, centre, &covariance)
     }
@@ -101,6 +105,34 @@ impl Frame {
         let mut affine = self.with_intercepts(self.whitening.clone()).insert_column(0, 0.0);
         affine[(0, 0)] = 1.0;
         affine
+    }
+
+    /// Functions of (1, z), one for each column, as functions of (1, y) in any units.
+    pub fn functions_in(&self, units: &Units, functions: &Matrix) -> Matrix {
+        let mut moved = multiply(&self.affine(), functions);
+        for mut function in moved.column_iter_mut() {
+            for i in 0..units.columns() {
+                let slope = function[i + 1];
+                function[0] +=
+                    slope * ((units.shift[i] - self.units.shift[i]) * self.units.scale[i]);
+                function[i + 1] = slope * (self.units.scale[i] / units.scale[i]).min(f64::MAX);
+            }
+        }
+        moved
+    }
+
+    /// Functions of (1, z) in `other`, as functions of (1, z) in this frame.
+    pub fn functions_from(&self, other: &Frame, functions: &Matrix) -> Matrix {
+        let mut inverse = self.colouring.clone().insert_column(0, 0.0);
+        inverse.set_column(0, &self.centre);
+        let mut inverse = inverse.insert_row(0, 0.0);
+        inverse[(0, 0)] = 1.0;
+        multiply(transposed(&inverse), &other.functions_in(&self.units, functions))
+    }
+
+    /// The standard deviation of each column, in `units`.
+    pub fn deviations(&self) -> Vector {
+        Vector::from_fn(self.centre.len(), |i, _| self.colouring.row(i).norm())
     }
 
     /// The logarithm of the volume, in the caller's units, of a unit cube of the frame.

@@ -1,19 +1,20 @@
 //! A sample held as planes in its own frame, for searches that read it many times.
 
-use super::Frame;
+use std::ops::Deref;
+
+use super::{Cloud, Frame};
 use crate::base::isa::Isa;
 use crate::base::{Control, Error, ErrorKind, Result, limits};
-use crate::kernels::{PlaneBuffer, Planes, combine};
+use crate::kernels::{PlaneBuffer, combine};
 use crate::passes::{
-    Census, Pass, Sample, Screen, SecondProducts, Source, Sums, TILE_ROWS, Tally, Tile, TileReader,
+    Census, Pass, Sample, Screen, SecondProducts, Source, TILE_ROWS, Tally, TileReader,
 };
 
 pub struct Whitened {
     pub frame: Frame,
     /// The rows behind the planes, in the same order, without those that the screen set aside.
     pub sample: Sample,
-    /// The weights, which sum to 1, then the plane of ones and the coordinates.
-    planes: PlaneBuffer,
+    cloud: Cloud,
 }
 
 impl Whitened {
@@ -49,55 +50,15 @@ impl Whitened {
                 .for_each(|(share, weight)| *share = weight / summary.weight);
             combine(control.isa, tile.with_ones, affine.as_slice(), &[], with_ones);
         }
-        Ok(Self { frame, sample, planes })
+        Ok(Self { cloud: Cloud::new(planes, rows, frame.rank()), frame, sample })
     }
+}
 
-    pub fn rows(&self) -> usize {
-        self.sample.rows()
-    }
+impl Deref for Whitened {
+    type Target = Cloud;
 
-    pub fn rank(&self) -> usize {
-        self.frame.rank()
-    }
-
-    /// They sum to 1, and are 0 for the padding.
-    pub fn weights(&self) -> &[f64] {
-        self.planes.planes(self.rows()).plane(0)
-    }
-
-    /// The plane of ones, then the coordinates.
-    pub fn with_ones(&self) -> Planes<'_> {
-        self.planes.planes(self.rows()).select(1..self.rank() + 2)
-    }
-
-    pub fn coordinates(&self) -> Planes<'_> {
-        self.planes.planes(self.rows()).select(2..self.rank() + 2)
-    }
-
-    pub fn tiles(&self) -> impl Iterator<Item = Tile<'_>> {
-        (0..self.rows()).step_by(TILE_ROWS).map(|first_row| {
-            let range = first_row..self.weights().len().min(first_row + TILE_ROWS);
-            let (with_ones, weights) =
-                (self.with_ones().slice(range.clone()), &self.weights()[range]);
-            Tile {
-                with_ones,
-                weights,
-                weighted: true,
-                rows: TILE_ROWS.min(self.rows() - first_row),
-                first_row,
-            }
-        })
-    }
-
-    /// The weighted means of a task over the rows, on this thread. `scratch` has room for a tile
-    /// of the task's planes.
-    pub fn average(&self, isa: Isa, task: &impl Sums, scratch: &mut PlaneBuffer) -> Vec<f64> {
-        let mut sums = vec![task.neutral(); task.count(self.rank())];
-        for tile in self.tiles() {
-            let planes = scratch.planes_mut(tile.rows).split(task.scratch_planes(self.rank())).0;
-            task.add(isa, &tile, planes, &mut sums);
-        }
-        sums
+    fn deref(&self) -> &Cloud {
+        &self.cloud
     }
 }
 

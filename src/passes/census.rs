@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pass, Source, Sums, Tile};
+use super::{Pass, Screen, Source, Sums, Tile};
 use crate::base::isa::Isa;
 use crate::base::{Control, Result};
 use crate::kernels::{PlanesMut, extent};
@@ -20,7 +20,16 @@ pub struct Census {
 
 impl Census {
     pub fn take(source: &mut Source, control: &Control) -> Result<Self> {
-        let pass = Pass::new(Units::plain(source.checked_columns()?), Extremes);
+        Self::take_screened(source, None, control)
+    }
+
+    /// Of the rows that a screen leaves.
+    pub fn take_screened(
+        source: &mut Source,
+        screen: Option<Screen>,
+        control: &Control,
+    ) -> Result<Self> {
+        let pass = Pass::new(Units::plain(source.checked_columns()?), Extremes).screened(screen);
         let summary = source.run(&pass, control)?;
         let ends = summary.sums[0].as_chunks().0;
         Ok(Self {

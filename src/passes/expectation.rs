@@ -112,10 +112,15 @@ pub struct Residuals {
 }
 
 impl Residuals {
+    /// The weighted sum of the entropies of the posteriors.
+    pub fn entropy(sums: &[f64]) -> f64 {
+        sums[0]
+    }
+
     /// Σ w·Σ_j posterior_j·(y − centre_j)(y − centre_j)ᵀ.
     pub fn scatter(&self, sums: &[f64]) -> Matrix {
         let (count, dim) = self.centres.shape();
-        let (about_mean, shared) = sums.split_at(dim * dim);
+        let (about_mean, shared) = sums[1..].split_at(dim * dim);
         let mut scatter = Matrix::from_fn(dim, dim, |i, j| about_mean[i.max(j) * dim + i.min(j)]);
         for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
             if shared[a * count + b] > 0.0 {
@@ -129,7 +134,7 @@ impl Residuals {
 
 impl Sums for Residuals {
     fn count(&self, columns: usize) -> usize {
-        columns * columns + self.centres.nrows() * self.centres.nrows()
+        1 + columns * columns + self.centres.nrows() * self.centres.nrows()
     }
 
     fn scratch_planes(&self, columns: usize) -> usize {
@@ -147,7 +152,11 @@ impl Sums for Residuals {
             let pairs = residuals.plane(j).iter_mut().zip(tile.columns().plane(j));
             pairs.for_each(|(expected, y)| *expected = y - *expected);
         }
-        let (about_mean, shared) = sums.split_at_mut(dim * dim);
+        for j in 0..count {
+            let doubtful = posteriors.plane(j).iter().zip(tile.weights).filter(|(p, _)| **p > 0.0);
+            sums[0] -= doubtful.map(|(p, weight)| weight * p * p.ln()).sum::<f64>();
+        }
+        let (about_mean, shared) = sums[1..].split_at_mut(dim * dim);
         for (planes, sums) in [(residuals.as_ref(), about_mean), (posteriors, shared)] {
             multiply_each(isa, planes, tile.weights, weighted.as_mut());
             add_lower_dots(isa, planes, weighted.as_ref().select(0..planes.count()), sums);

@@ -1,0 +1,84 @@
+//! The tuning constants of the Gaussian fit. Log-likelihoods are for each row unless they say
+//! "total", and distances are squared noise deviations.
+
+// The covariance, in the frame where the rows' own is I.
+
+/// Added to the diagonal, so that a collapsed fit stays finite. Far above the rounding of the sums.
+pub const RIDGE: f64 = 1e-11;
+/// Above this signal-to-noise ratio, the covariance is summed from the residuals.
+pub const SHARP: f64 = 1e6;
+/// Above this one, the rows are examined for a collapse.
+pub const SUSPECT_SHARP: f64 = 1e9;
+/// A variance below this is rounding: the fit has collapsed.
+pub const COLLAPSED_VARIANCE: f64 = 1e-20;
+
+// Climbing.
+
+/// Pairs of steps and gradients that the quasi-Newton method remembers.
+pub const MEMORY: usize = 10;
+/// The total gain that may be left: the parameters are then within 0.02 standard errors.
+pub const FINAL_TOTAL_GAIN: f64 = 2e-4;
+/// The most that may be left for each row, however few they are.
+pub const FINAL_GAIN: f64 = 1e-7;
+pub const FINAL_PASSES: usize = 2000;
+/// Candidates are compared when this total gain is left.
+pub const SEARCH_TOTAL_GAIN: f64 = 0.02;
+pub const SEARCH_PASSES: usize = 60;
+/// A candidate that has beaten the best climbs on, lest it be on its way to a collapse.
+pub const POLISH_PASSES: usize = 200;
+/// For a model with spare components, which only has to show which ones to keep.
+pub const WIDE_PASSES: usize = 8;
+
+// Samples.
+
+/// The first sample has this many rows, or more for many columns and components.
+pub const FIRST_ROWS: usize = 1536;
+pub const ROWS_PER_DIMENSION: usize = 40;
+pub const STAGE_GROWTH: usize = 4;
+/// Gives a component of weight 0.1% about 30 rows.
+pub const LAST_ROWS: usize = 32_768;
+/// Bounds the memory of a sample with very many columns.
+pub const SAMPLE_ELEMENTS: usize = 1 << 24;
+
+// The search.
+
+/// A fit is plainly the best when its least component is worth this many times what further
+/// components would add, and what chance alone would.
+pub const DECISIVE_RATIO: f64 = 4.0;
+/// Attempts that run side by side. Fixed, so that the threads do not change the answer.
+pub const BATCH: usize = 4;
+/// Multiply-adds that any doubtful fit may spend, a few milliseconds: many starts on small data.
+pub const BASE_WORK: f64 = 3e8;
+/// Passes over the sample that it may spend besides.
+pub const BUDGET_PASSES: f64 = 150.0;
+/// The multiply-adds that the small matrices of one step are worth.
+pub const STEP_WORK: f64 = 4e4;
+/// The search ends early when this many fresh starts have reached the best fit.
+pub const AGREEMENT: usize = 4;
+
+// Glitches.
+
+pub const GLITCH_DISTANCE: f64 = 2500.0;
+pub const GLITCH_SHARE: f64 = 1e-3;
+/// Glitches inflate the covariance that measures them, but a share of 0.1% cannot hide inside
+/// 26 deviations. A power of two, as the tally of distances needs.
+pub const SUSPECT_DISTANCE: f64 = 512.0;
+/// A tiny component this far from the others may be a glitch that has made two clusters merge.
+pub const STRAY_DISTANCE: f64 = 128.0;
+/// Each round uncovers glitches that larger ones had masked.
+pub const GLITCH_ROUNDS: usize = 8;
+/// A cluster that would have had this many rows in the sample has not been overlooked.
+pub const SEEN_ROWS: f64 = 6.0;
+
+// The background.
+
+pub const FIRST_BACKGROUND_WEIGHT: f64 = 0.1;
+pub const BACKGROUND_ROUNDS: usize = 200;
+/// While a round gains this much, the clusters are searched for again.
+pub const BACKGROUND_SEARCH_GAIN: f64 = 1e-3;
+
+// The result.
+
+/// The spreads clearly differ when separate covariances would gain this much beyond chance. Two
+/// equal clusters whose deviations differ by half reach it.
+pub const UNEQUAL_SPREAD_GAIN: f64 = 0.035;

@@ -1,5 +1,20 @@
 //! The choice of instruction set, made once outside each loop.
 
+use crate::base::isa::Isa;
+
+/// Makes a closure `FnOnce` only. Any other is called through a shim that may not be inlined, and
+/// is then compiled without the instruction set.
+#[inline(always)]
+pub(super) fn once<R, F: FnOnce() -> R>(body: F) -> F {
+    body
+}
+
+/// Runs plain loops, in a closure marked `#[inline(always)]`, compiled for `isa`.
+#[inline(always)]
+pub fn vectorised<R>(isa: Isa, body: impl FnOnce() -> R) -> R {
+    isa.dispatch(body)
+}
+
 /// Calls `kernel(simd, arguments...)`, a generic function marked `#[inline(always)]`, compiled for
 /// the instruction set `isa`.
 macro_rules! dispatch {
@@ -15,7 +30,10 @@ macro_rules! dispatch {
         }
     };
     (@ $simd:expr, $kernel:ident($($argument:expr),*)) => {
-        pulp::Simd::vectorize($simd, #[inline(always)] || $kernel($simd, $($argument),*))
+        pulp::Simd::vectorize(
+            $simd,
+            $crate::kernels::dispatch::once(#[inline(always)] || $kernel($simd, $($argument),*)),
+        )
     };
 }
 

@@ -13,5 +13,6 @@ pub mod threads;
 pub mod waves;
 
 pub use across::{add_squares, extent, largest, power_sums, softmax};
+pub use dispatch::vectorised;
 pub use planes::{LANES, PlaneBuffer, Planes, PlanesMut, padded};
 pub use products::{add_dots, add_lower_dots, combine, multiply_each};

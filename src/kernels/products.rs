@@ -5,7 +5,7 @@
 
 use pulp::Simd;
 
-use super::dispatch::dispatch;
+use super::dispatch::{dispatch, vectorised};
 use super::{Planes, PlanesMut};
 use crate::base::isa::Isa;
 
@@ -195,7 +195,8 @@ fn combine_block<S: Simd, const OUTPUTS: usize, const VECTORS: usize>(
 
 /// Sets each plane of `out` to the same plane of `input` times `factor`, row by row.
 pub fn multiply_each(isa: Isa, input: Planes, factor: &[f64], mut out: PlanesMut) {
-    isa.dispatch(
+    vectorised(
+        isa,
         #[inline(always)]
         || {
             for index in 0..input.count() {

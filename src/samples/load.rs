@@ -2,7 +2,7 @@
 
 use super::{Element, Layout, Samples};
 use crate::base::isa::Isa;
-use crate::kernels::{LANES, PlanesMut};
+use crate::kernels::{LANES, PlanesMut, vectorised};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -45,7 +45,8 @@ impl Samples<'_> {
         assert!(out.count() == self.columns() && out.rows() >= self.rows());
         // SAFETY: the layout is valid and holds this type.
         unsafe { typed!(self.layout.element, copy(isa, &self.layout, &mut out)) };
-        isa.dispatch(
+        vectorised(
+            isa,
             #[inline(always)]
             || {
                 let mut finite = true;
@@ -78,7 +79,8 @@ unsafe fn read<T: Into<f64>>(layout: &Layout, row_stride: isize, row: usize, col
 unsafe fn copy<T: Into<f64>>(isa: Isa, layout: &Layout, out: &mut PlanesMut) {
     let layout = &{ *layout };
     // SAFETY: the caller's promise. A stride that the compiler knows turns into vector loads.
-    isa.dispatch(
+    vectorised(
+        isa,
         #[inline(always)]
         || unsafe {
             match layout.row_stride {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::base::isa::Isa;
 use crate::base::random::Random;
 use crate::base::{Matrix, Result, limits};
-use crate::kernels::{PlaneBuffer, Planes, combine, padded};
+use crate::kernels::{PlaneBuffer, Planes, combine, padded, vectorised};
 use crate::mixture::gaussian::classes::{Classes, inverse_lower};
 use crate::moments::Cloud;
 use crate::passes::{Expectation, SecondProducts, Sums, TILE_ROWS, Tile};
@@ -40,16 +40,20 @@ pub fn draw_labels(
         let ([left, label], _) = rest.take();
         left.fill_with(|| random.uniform());
         label.fill(0.0);
-        isa.dispatch(|| {
-            for j in 0..count - 1 {
-                for ((left, label), posterior) in
-                    left.iter_mut().zip(&mut *label).zip(posteriors.plane(j))
-                {
-                    *left -= *posterior;
-                    *label += if *left >= 0.0 { 1.0 } else { 0.0 };
+        vectorised(
+            isa,
+            #[inline(always)]
+            || {
+                for j in 0..count - 1 {
+                    for ((left, label), posterior) in
+                        left.iter_mut().zip(&mut *label).zip(posteriors.plane(j))
+                    {
+                        *left -= *posterior;
+                        *label += if *left >= 0.0 { 1.0 } else { 0.0 };
+                    }
                 }
-            }
-        });
+            },
+        );
         labels.extend(label[..tile.rows].iter().map(|&label| label as u32));
     }
     Ok(labels)

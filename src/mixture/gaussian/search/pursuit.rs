@@ -8,7 +8,7 @@ use super::groups::Groups;
 use crate::base::isa::Isa;
 use crate::base::random::Random;
 use crate::base::{Matrix, Result};
-use crate::kernels::{PlaneBuffer, add_dots, add_squares, combine, power_sums};
+use crate::kernels::{PlaneBuffer, add_dots, add_squares, combine, power_sums, vectorised};
 use crate::passes::{TILE_ROWS, Tile};
 
 /// The weight, mean, variance, skewness and excess kurtosis of a projection.
@@ -98,9 +98,15 @@ impl Projector {
                     let (cubic, square) =
                         if step == 0 { (0.0, 1.0) } else { (1.0, 1.5 * skews[index]) };
                     let pairs = positions.plane(index).iter_mut().zip(tile.weights);
-                    isa.dispatch(|| {
-                        pairs.for_each(|(p, w)| *p *= w * (cubic * (3.0 - *p * *p) + square * *p))
-                    });
+                    vectorised(
+                        isa,
+                        #[inline(always)]
+                        || {
+                            pairs.for_each(|(p, w)| {
+                                *p *= w * (cubic * (3.0 - *p * *p) + square * *p)
+                            })
+                        },
+                    );
                 }
                 add_dots(isa, positions.as_ref(), tile.columns(), next.as_mut_slice(), rank);
             }

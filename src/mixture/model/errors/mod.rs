@@ -23,7 +23,7 @@ impl Mixture {
         let (rotation, _) = self.discriminant_rotation()?;
         let axes = multiply(&self.whitening().axes, &rotation);
         let centres = multiply(transposed(&rotation), &self.scoring.centres);
-        let task = Information::new(axes.clone(), centres.clone(), self.logit_offsets(&centres));
+        let task = Information { axes, offsets: self.logit_offsets(&centres), centres };
 
         control.report(0.0, "measuring the overlap")?;
         let pass = Pass::new(self.whitening().units.clone(), task.clone());
@@ -35,9 +35,9 @@ impl Mixture {
         }
         control.report(0.5, "inverting the information")?;
         let overlaps = task.overlaps(&summary.sums[0]).map(|(pair, sums)| (pair, sums / signal));
-        let excess = Excess::new(indices, &self.shares(), &centres, overlaps, &control)?;
+        let excess = Excess::new(indices, &self.shares(), &task.centres, overlaps, &control)?;
 
-        let variances = Variances::new(self, &axes, indices, excess);
+        let variances = Variances::new(self, &task.axes, indices, excess);
         let error = |variance: f64, rows: f64| (variance.max(0.0) / rows).sqrt();
         let spreads = self.whitening().spreads();
         let errors = StandardErrors {

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use crate::base::{Control, Error, ErrorKind, Result, limits};
-use crate::kernels::Planes;
 use crate::kernels::threads::for_each_chunk;
+use crate::kernels::{LANES, Planes};
 
 /// Every part of a divided destination starts at a multiple of this many rows.
 pub const PART_ALIGNMENT: usize = 256;
@@ -53,18 +53,17 @@ impl<'a> Destination<'a> {
 
     /// Stores the leading rows of `planes`, one plane for each column, as the rows `rows`.
     pub fn write(&mut self, rows: Range<usize>, planes: Planes) {
-        for column in 0..self.width {
-            let plane = &planes.plane(column)[..rows.len()];
-            match &mut self.numbers {
-                Numbers::Rows(out) => {
-                    let out = out[rows.start * self.width..].chunks_exact_mut(self.width);
-                    out.zip(plane).for_each(|(row, &value)| row[column] = value);
-                }
-                Numbers::Columns(out) => {
-                    out[column * self.rows..][rows.clone()].copy_from_slice(plane);
-                }
-                Numbers::Pieces(pieces) => pieces[column][rows.clone()].copy_from_slice(plane),
+        let (width, planes) = (self.width, planes.slice(0..rows.len()));
+        match &mut self.numbers {
+            Numbers::Rows(out) => {
+                interleave(planes, &mut out[rows.start * width..rows.end * width]);
             }
+            Numbers::Columns(out) => (0..width).for_each(|column| {
+                out[column * self.rows..][rows.clone()].copy_from_slice(planes.plane(column));
+            }),
+            Numbers::Pieces(pieces) => pieces.iter_mut().enumerate().for_each(|(column, piece)| {
+                piece[rows.clone()].copy_from_slice(planes.plane(column));
+            }),
         }
     }
 
@@ -122,6 +121,27 @@ impl<'a> Destination<'a> {
         self.rows -= rows;
         Ok(Self { rows, width: self.width, numbers, labels: front(&mut self.labels, rows) })
     }
+}
+
+/// Writes a few rows at a time, so that each cache line of `out` is filled at one visit.
+fn interleave(planes: Planes, out: &mut [f64]) {
+    let width = planes.count();
+    for (block, out) in out.chunks_mut(LANES * width).enumerate() {
+        let first = block * LANES;
+        for column in 0..width {
+            let values = &planes.plane(column)[first..];
+            match values.first_chunk::<LANES>() {
+                // A length that is known unrolls the loop.
+                Some(values) => scatter(values, &mut out[column..], width),
+                None => scatter(values, &mut out[column..], width),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn scatter(values: &[f64], out: &mut [f64], stride: usize) {
+    values.iter().enumerate().for_each(|(row, &value)| out[row * stride] = value);
 }
 
 /// Takes up to `len` elements off the front.

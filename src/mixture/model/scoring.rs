@@ -9,7 +9,7 @@ use super::whitening::Whitening;
 use super::{Background, Parameters};
 use crate::base::isa::Isa;
 use crate::base::{Matrix, Vector};
-use crate::kernels::{PlanesMut, add_squares, combine, largest, padded, softmax};
+use crate::kernels::{PlanesMut, add_squares, combine, largest, padded, softmax, vectorised};
 use crate::linalg::multiply;
 use crate::samples::{Samples, Units};
 
@@ -180,7 +180,8 @@ impl Scoring {
             combine(isa, input.as_ref(), self.whitening.axes.as_slice(), &[], white.as_mut());
         }
         let Some((slopes, offsets)) = &self.linear else {
-            return isa.dispatch(
+            return vectorised(
+                isa,
                 #[inline(always)]
                 || self.logits_by_distance(white, logits),
             );
@@ -234,7 +235,8 @@ fn mark_missing(tile: Samples, mut result: PlanesMut, labels: &mut [i32]) {
 fn write_labels(isa: Isa, indices: &[f64], labels: &mut [i32]) {
     // Adding this leaves an integer in the lowest bits. A cast would saturate, one number at a time.
     const ROUNDER: f64 = (1u64 << 52) as f64;
-    isa.dispatch(
+    vectorised(
+        isa,
         #[inline(always)]
         || {
             for (label, index) in labels.iter_mut().zip(indices) {

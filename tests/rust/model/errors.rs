@@ -1,7 +1,8 @@
 //! Standard errors of the Gaussian fit.
 
 use tercet::base::random::Random;
-use tercet::base::{ErrorKind, Matrix, Options, Vector, isa};
+use tercet::base::{ErrorKind, Matrix, Method, Options, Vector, isa};
+use tercet::mixture::gaussian;
 use tercet::mixture::model::{Background, Mixture, Output, StandardErrors};
 use tercet::passes::{Source, answer};
 use tercet::samples::Samples;
@@ -259,4 +260,17 @@ fn rows_that_cannot_give_errors_are_refused() {
         refusal(&random_model(80, 80, 6.0, 12), &Matrix::zeros(80, 9)),
         ErrorKind::LimitExceeded
     );
+}
+
+#[test]
+fn other_estimators_do_not_get_the_errors_of_the_likelihood() {
+    let rows = draw(&random_model(5, 5, 8.0, 13), 20_000, 14);
+    let source = || Source::memory(samples(&rows));
+    let (options, paper) =
+        (Options::default(), Options { method: Method::Paper, ..Options::default() });
+    let by_moments = gaussian::fit(&mut source(), 5, &paper).unwrap();
+    let refusal = by_moments.estimate_errors(&mut source(), &options).unwrap_err();
+    assert_eq!(refusal.kind, ErrorKind::Unavailable);
+    let fit = gaussian::fit(&mut source(), 5, &options).unwrap();
+    assert_ratios_near_one(&errors(&fit, &rows), &errors(&maximum(&fit, &rows), &rows), 1e-3);
 }

@@ -15,9 +15,12 @@ use missing::{Excess, Indices};
 
 impl Mixture {
     /// This mixture with the standard errors of a Gaussian fit. `source` must give the rows, and
-    /// the row weights, that it was fitted to.
+    /// the row weights, that it was fitted to. A deconvolution keeps the errors of its own.
     pub fn estimate_errors(&self, source: &mut Source, options: &Options) -> Result<Self> {
         self.check_columns(source.checked_columns()?, "the samples")?;
+        if !self.maximises_likelihood() {
+            return self.standard_errors().map(|_| self.clone());
+        }
         let control = Control::new(options);
         let indices = Indices::new(self.count(), self.discriminant_dim())?;
         let (rotation, _) = self.discriminant_rotation()?;
@@ -53,6 +56,12 @@ impl Mixture {
             })),
         };
         Ok(self.clone().with_errors(errors))
+    }
+
+    /// Parameters that the caller gave are taken to. The other estimators vary differently.
+    fn maximises_likelihood(&self) -> bool {
+        let says = |name, text| self.diagnostics().text(name).is_ok_and(|found| found == text);
+        !says("job", "deconvolution") && !says("route", "third_order")
     }
 
     fn logit_offsets(&self, centres: &Matrix) -> Vec<f64> {

@@ -593,6 +593,13 @@ tercet_status tercet_match_components(const double *components,
  * Count 0 chooses the count. The means are ordered by rising first coordinate, unless a warm start
  * gave an order. The samples may be rows in memory, a stream or a cluster. NaN or infinity in a row
  * or weight is TERCET_NOT_FINITE, with its place.
+ *
+ * Every fit has these diagnostics:
+ *
+ *   "job"                 "gaussian" or "deconvolution".
+ *   "method"              "auto" or "paper".
+ *   "stop_reason"         "converged", or what ended the work early, such as "time_limit".
+ *   "rows"                the total weight of the rows that were used.
  * ============================================================================================== */
 
 /**
@@ -601,6 +608,19 @@ tercet_status tercet_match_components(const double *components,
  * Constant or dependent columns are allowed: the fit is made inside the span of the rows. Glitches
  * (rows over 50 noise deviations from every centre, together under 0.1% of the rows) are set aside
  * and counted. A fit whose covariance has collapsed is returned only when there is no other.
+ *
+ * Method "auto" adds these diagnostics:
+ *
+ *   "log_likelihood", "degrees_of_freedom"
+ *   "bic", "aic", "icl"   minus twice the log-likelihood, plus a penalty: lower is better.
+ *   "rank"                the dimension of the span of the rows.
+ *   "glitches"            the total weight of the rows that were set aside.
+ *   "collapsed"           whether the covariance has collapsed.
+ *   "spreads_differ"      whether the clusters clearly do not share one covariance.
+ *   "passes", "start"     the passes over the rows, and the kind of start that won.
+ *   "criterion", "counts", "log_likelihoods", "bics", "aics", "icls"
+ *                         if the count was chosen: the rule, and arrays with an element for each
+ *                         count that was tried. NaN marks a collapsed fit.
  */
 tercet_status tercet_fit_gaussian(const tercet_samples *samples,
                                   int64_t count,

@@ -17,7 +17,9 @@
 use super::guard::{guard, guard_size};
 use super::handles::{tercet_decomposition, tercet_options, tercet_tensor};
 use super::options::settings;
-use super::pointers::{buffer, copy_out, create, dimension, handle, size_at_most, slot, vectors};
+use super::pointers::{
+    buffer, copy_out, create, dimension, handle, representable, size_at_most, slot, vectors,
+};
 use super::status::tercet_status;
 use crate::base::limits::{self, MAX_RANK};
 use crate::decompose::{decompose, diagonalize, match_components};
@@ -87,7 +89,10 @@ pub unsafe extern "C" fn tercet_decomposition_weights(
     out: *mut f64,
     capacity: i64,
 ) -> tercet_status {
-    guard(|_| copy_out(handle(decomposition)?.0.weights().as_slice(), out, capacity))
+    guard(|_| {
+        let weights = handle(decomposition)?.0.weights();
+        copy_out(representable(weights.as_slice(), "a weight")?, out, capacity)
+    })
 }
 
 /// Makes the tensor that the components add up to.

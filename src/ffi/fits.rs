@@ -4,6 +4,13 @@
 //! Count 0 chooses the count. The means are ordered by rising first coordinate, unless a warm start
 //! gave an order. The samples may be rows in memory, a stream or a cluster. NaN or infinity in a row
 //! or weight is TERCET_NOT_FINITE, with its place.
+//!
+//! Every fit has these diagnostics:
+//!
+//!   "job"                 "gaussian" or "deconvolution".
+//!   "method"              "auto" or "paper".
+//!   "stop_reason"         "converged", or what ended the work early, such as "time_limit".
+//!   "rows"                the total weight of the rows that were used.
 
 use super::handles::{tercet_mixture, tercet_options};
 use super::pointers::{create, handle, size_at_most};
@@ -13,6 +20,7 @@ use super::status::tercet_status;
 use crate::base::limits::MAX_COUNT;
 use crate::base::{Options, Result};
 use crate::mixture::model::Mixture;
+use crate::mixture::{deconvolve, gaussian};
 use crate::passes::Source;
 
 unsafe fn fit(
@@ -33,6 +41,19 @@ unsafe fn fit(
 /// Constant or dependent columns are allowed: the fit is made inside the span of the rows. Glitches
 /// (rows over 50 noise deviations from every centre, together under 0.1% of the rows) are set aside
 /// and counted. A fit whose covariance has collapsed is returned only when there is no other.
+///
+/// Method "auto" adds these diagnostics:
+///
+///   "log_likelihood", "degrees_of_freedom"
+///   "bic", "aic", "icl"   minus twice the log-likelihood, plus a penalty: lower is better.
+///   "rank"                the dimension of the span of the rows.
+///   "glitches"            the total weight of the rows that were set aside.
+///   "collapsed"           whether the covariance has collapsed.
+///   "spreads_differ"      whether the clusters clearly do not share one covariance.
+///   "passes", "start"     the passes over the rows, and the kind of start that won.
+///   "criterion", "counts", "log_likelihoods", "bics", "aics", "icls"
+///                         if the count was chosen: the rule, and arrays with an element for each
+///                         count that was tried. NaN marks a collapsed fit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercet_fit_gaussian(
     samples: *const tercet_samples,
@@ -40,7 +61,7 @@ pub unsafe extern "C" fn tercet_fit_gaussian(
     options: *const tercet_options,
     out: *mut *mut tercet_mixture,
 ) -> tercet_status {
-    fit(samples, count, options, out, super::pending::fit)
+    fit(samples, count, options, out, gaussian::fit)
 }
 
 /// Blind deconvolution: finds the centres and weights under noise of any law that is symmetric
@@ -57,7 +78,7 @@ pub unsafe extern "C" fn tercet_deconvolve(
     options: *const tercet_options,
     out: *mut *mut tercet_mixture,
 ) -> tercet_status {
-    fit(samples, count, options, out, super::pending::deconvolve)
+    fit(samples, count, options, out, deconvolve::deconvolve)
 }
 
 /// Makes a copy of a Gaussian fit that holds standard errors, from one more pass over the rows that

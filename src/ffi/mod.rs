@@ -37,7 +37,6 @@ pub mod handles;
 pub mod mixtures;
 pub mod moments;
 pub mod options;
-mod pending;
 mod pointers;
 pub mod samples;
 pub mod scores;

@@ -8,7 +8,6 @@
 use super::guard::{guard, guard_size};
 use super::handles::{tercet_mixture, tercet_moments, tercet_options, tercet_tensor};
 use super::options::settings;
-use super::pending::{deconvolve_moments, fit_gaussian_moments};
 use super::pointers::{copy_out, create, give, handle, handle_mut, size, size_at_most};
 use super::samples::tercet_samples;
 use super::sources::with_source;
@@ -16,6 +15,7 @@ use super::status::tercet_status;
 use crate::base::limits::MAX_COUNT;
 use crate::base::{Error, Options, Result};
 use crate::mixture::model::Mixture;
+use crate::mixture::third_order::{deconvolve_moments, fit_gaussian_moments};
 use crate::moments::Moments;
 
 unsafe fn fit(

@@ -113,6 +113,14 @@ pub unsafe fn copy_out(values: &[f64], out: *mut f64, capacity: i64) -> Result<(
     buffer(out, capacity, values.len(), "out").map(|out| out.copy_from_slice(values))
 }
 
+/// Refuses a result, which the message calls `name`, that has overflowed.
+pub fn representable<'a>(values: &'a [f64], name: &str) -> Result<&'a [f64]> {
+    if values.iter().all(|value| value.is_finite()) {
+        return Ok(values);
+    }
+    Err(Error::new(ErrorKind::NotFinite, format!("{name} would be too large for a double")))
+}
+
 unsafe fn tagged<H: Handle>(pointer: *const H) -> Result<*mut Tagged<H>> {
     if read(pointer.cast::<u64>(), H::NAME)? != H::TAG {
         return Err(Error::invalid(format!("the handle is not a tercet_{}", H::NAME)));

@@ -7,7 +7,9 @@
 
 use super::guard::{guard, guard_size};
 use super::handles::{tercet_options, tercet_tensor};
-use super::pointers::{array, buffer, copy_out, create, give, handle, size, size_at_most, vectors};
+use super::pointers::{
+    array, buffer, copy_out, create, give, handle, representable, size, size_at_most, vectors,
+};
 use super::samples::tercet_samples;
 use super::sources::with_source;
 use super::status::tercet_status;
@@ -161,7 +163,7 @@ pub unsafe extern "C" fn tercet_tensor_contract(
         }
         limits::require_workspace(2.0 * (dim * dim) as f64, "the contraction")?;
         let matrix = tensor.contract(vectors(vector, dim, 1, "vector")?.as_slice());
-        copy_out(matrix.as_slice(), out, capacity)
+        copy_out(representable(matrix.as_slice(), "the contraction")?, out, capacity)
     })
 }
 
@@ -171,5 +173,5 @@ pub unsafe extern "C" fn tercet_tensor_norm(
     tensor: *const tercet_tensor,
     out: *mut f64,
 ) -> tercet_status {
-    give(out, |_| Ok(handle(tensor)?.0.norm()))
+    give(out, |_| Ok(representable(&[handle(tensor)?.0.norm()], "the norm")?[0]))
 }

@@ -36,7 +36,10 @@ pub extern "C" fn tercet_check_version(header_version_number: i32) -> tercet_sta
     guard(|_| {
         let (major, minor) =
             (header_version_number / 1_000_000, header_version_number / 1000 % 1000);
-        if major == TERCET_VERSION_MAJOR && (0..=TERCET_VERSION_MINOR).contains(&minor) {
+        if header_version_number >= 0
+            && major == TERCET_VERSION_MAJOR
+            && minor <= TERCET_VERSION_MINOR
+        {
             return Ok(());
         }
         let own = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,111 @@
+# Symmetric tensors: plain arrays, or packed ones that hold each distinct entry once.
+
+# The form that src/tensors.c reads.
+as_tensor <- function(t) {
+  if (inherits(t, "tercet_tensor")) {
+    return(c(unclass(t), packed = TRUE))
+  }
+  t <- as_doubles(t, "t")
+  shape <- dim(t)
+  if (length(shape) != 3L || any(shape != shape[1L])) {
+    found <- if (is.null(shape)) "a vector" else paste(shape, collapse = " x ")
+    refuse("`t` must be an array of d x d x d numbers, but is ", found)
+  }
+  list(entries = t, d = shape[1L], names = dimnames(t)[[1L]], packed = FALSE)
+}
+
+# Runs a job that gives a tensor.
+run_for_tensor <- function(name, arguments, names, packed) {
+  if (!isTRUE(packed) && !isFALSE(packed)) refuse("`packed` must be TRUE or FALSE")
+  dimnames <- if (!is.null(names)) list(names, names, names)
+  parts <- run(name, c(arguments, list(packed = packed, dimnames = dimnames)))
+  if (packed) structure(c(parts, list(names = names)), class = "tercet_tensor") else parts$entries
+}
+
+third_cumulant <- function(x, weights = NULL, packed = FALSE, ...) {
+  options <- as_options(list(...))
+  if (inherits(x, "tercet_moments")) {
+    refuse_weights(weights)
+    return(run_for_tensor("moments_cumulant", list(bytes = x$bytes), x$names, packed))
+  }
+  rows <- as_rows(x, weights)
+  run_for_tensor("third_cumulant", list(rows = rows, options = options), rows$names, packed)
+}
+
+pack_tensor <- function(t, average = FALSE) {
+  tensor <- if (is.vector(t, "numeric")) packed_entries(t) else as_tensor(t)
+  run_for_tensor("convert_tensor", list(tensor = tensor, average = average), tensor$names, TRUE)
+}
+
+packed_entries <- function(entries) {
+  d <- floor((6 * length(entries))^(1 / 3))
+  if (packed_position(d, d, d) != length(entries)) {
+    refuse("a packed tensor has d (d + 1) (d + 2) / 6 entries, never ", length(entries))
+  }
+  list(entries = as.double(entries), d = d, packed = TRUE)
+}
+
+# For i >= j >= k.
+packed_position <- function(i, j, k) {
+  choose(i + 1, 3) + choose(j, 2) + k
+}
+
+compose_tensor <- function(components, packed = FALSE) {
+  if (inherits(components, "tercet_decomposition")) {
+    return(fitted(components, packed))
+  }
+  components <- as_components(components, "components")
+  run_for_tensor("compose_tensor", list(components = components), rownames(components), packed)
+}
+
+contract_tensor <- function(t, vector) {
+  tensor <- as_tensor(t)
+  slice <- run("contract_tensor", list(tensor = tensor, vector = as_doubles(vector, "vector")))
+  named_matrix(slice, tensor$names, tensor$names)
+}
+
+tensor_norm <- function(t) {
+  run("tensor_norm", list(tensor = as_tensor(t)))
+}
+
+named_matrix <- function(values, rows, columns) {
+  if (!is.null(values) && (!is.null(rows) || !is.null(columns))) {
+    dimnames(values) <- list(rows, columns)
+  }
+  values
+}
+
+as.array.tercet_tensor <- function(x, ...) {
+  run_for_tensor("convert_tensor", list(tensor = as_tensor(x)), x$names, FALSE)
+}
+
+dim.tercet_tensor <- function(x) {
+  rep(x$d, 3L)
+}
+
+dimnames.tercet_tensor <- function(x) {
+  if (!is.null(x$names)) list(x$names, x$names, x$names)
+}
+
+`[.tercet_tensor` <- function(x, i, j, k, drop = TRUE) {
+  if (nargs() - (!missing(drop)) != 4L) refuse("a tensor takes three indices")
+  # A one-column matrix has an array's rules for indices, and refuses those out of bounds.
+  all <- matrix(seq_len(x$d), dimnames = list(x$names, NULL))
+  at <- list(c(all[i, 1L]), c(all[j, 1L]), c(all[k, 1L]))
+  grid <- expand.grid(at)
+  high <- do.call(pmax, grid)
+  low <- do.call(pmin, grid)
+  entries <- x$entries[packed_position(high, rowSums(grid) - high - low, low)]
+  names <- if (!is.null(x$names)) lapply(at, function(index) x$names[index])
+  entries <- array(entries, lengths(at), names)
+  if (drop) drop(entries) else entries
+}
+
+print.tercet_tensor <- function(x, ...) {
+  cat(
+    "A symmetric ", paste(dim(x), collapse = " x "), " tensor, packed into ",
+    counted(length(x$entries), "number"), "\n",
+    sep = ""
+  )
+  invisible(x)
+}

@@ -1,0 +1,85 @@
+# The library's byte format, which also carries values through Serialization and Distributed.
+
+const Stored = Union{SymmetricTensor,Moments,Decomposition,Mixture}
+
+saved(T::SymmetricTensor)::Handle{C.Bytes} = make(C.Bytes, C.tensor_save, T.handle)
+saved(result::Decomposition)::Handle{C.Bytes} = make(C.Bytes, C.decomposition_save, result.handle)
+saved(mixture::Mixture)::Handle{C.Bytes} = make(C.Bytes, C.mixture_save, mixture.handle)
+
+function saved(moments::Moments)::Handle{C.Bytes}
+    return exclusively(handle -> make(C.Bytes, C.moments_save, handle), moments)
+end
+
+"""
+    Tercet.save(path_or_io, value)
+    Tercet.save(value) -> Vector{UInt8}
+
+Writes a [`Mixture`](@ref), [`Decomposition`](@ref), [`SymmetricTensor`](@ref) or [`Moments`](@ref)
+in the library's format, which has a version and a checksum, and which C and R read too.
+"""
+save(value::Stored)::Vector{UInt8} = consume(copy, saved(value))
+
+function save(destination::Union{AbstractString,IO}, value::Stored)::Nothing
+    consume(bytes -> write(destination, bytes), saved(value))
+    return nothing
+end
+
+load_as(::Type{SymmetricTensor}, bytes::Vector{UInt8})::SymmetricTensor =
+    SymmetricTensor(make(C.Tensor, C.tensor_load, bytes, length(bytes)))
+load_as(::Type{Moments}, bytes::Vector{UInt8})::Moments =
+    Moments(make(C.Moments, C.moments_load, bytes, length(bytes)))
+load_as(::Type{Decomposition}, bytes::Vector{UInt8})::Decomposition =
+    Decomposition(make(C.Decomposition, C.decomposition_load, bytes, length(bytes)))
+load_as(::Type{Mixture}, bytes::Vector{UInt8})::Mixture =
+    Mixture(make(C.Mixture, C.mixture_load, bytes, length(bytes)))
+
+const KINDS = Dict{Int32,Type}(
+    C.KIND_TENSOR => SymmetricTensor,
+    C.KIND_MOMENTS => Moments,
+    C.KIND_DECOMPOSITION => Decomposition,
+    C.KIND_MIXTURE => Mixture,
+)
+
+const Saved = Union{AbstractString,IO,AbstractVector{UInt8}}
+
+bytes_of(source::Saved)::Vector{UInt8} = source isa AbstractVector ? source : read(source)
+
+"""
+    Tercet.load(path_or_io_or_bytes, [Type])
+
+Reads what [`Tercet.save`](@ref), C or R has saved. Bytes that are truncated, damaged, from a newer
+version, or of another kind than `Type`, are refused.
+"""
+function load(source::Saved)::Stored
+    bytes, kind = bytes_of(source), Ref{Int32}(0)
+    C.saved_kind(bytes, length(bytes), kind)
+    return load_as(KINDS[kind[]], bytes)
+end
+
+load(source::Saved, ::Type{T}) where {T<:Stored} = load_as(T, bytes_of(source))
+
+# The cycle functions keep a value that is sent twice one value.
+function Serialization.serialize(serializer::AbstractSerializer, value::Stored)::Nothing
+    ismutable(value) && Serialization.serialize_cycle(serializer, value) && return nothing
+    Serialization.serialize_type(serializer, typeof(value), ismutable(value))
+    Serialization.serialize(serializer, save(value))
+    return nothing
+end
+
+function Serialization.deserialize(serializer::AbstractSerializer, ::Type{T})::T where {T<:Stored}
+    value = load(Serialization.deserialize(serializer), T)
+    ismutable(value) && Serialization.deserialize_cycle(serializer, value)
+    return value
+end
+
+# Two owners of one pointer would free it twice. Only an accumulator's handle ever changes.
+Base.deepcopy_internal(handle::Handle, ::IdDict)::Handle = handle
+Base.deepcopy_internal(T::SymmetricTensor, ::IdDict)::SymmetricTensor = T
+
+function Base.deepcopy_internal(moments::Moments, copies::IdDict)::Moments
+    return get!(() -> copy(moments), copies, moments)
+end
+
+Base.:(==)(a::Result, b::Result)::Bool = save(a) == save(b)
+Base.hash(result::Result, seed::UInt)::UInt = hash(save(result), seed)
+Base.broadcastable(value::Union{Result,Moments,Blocks,Cluster})::Ref = Ref(value)

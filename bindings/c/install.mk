@@ -53,8 +53,12 @@ endif
 
 $(BUILT)/libtercet.a: library ;
 
-$(PACKAGE)/tercet.o: $(BUILT)/libtercet.a $(SYMBOLS) bindings/c/install.mk
-	mkdir -p $(@D)
+# Another compiler may bring another C library, so the libraries are linked again when it changes.
+$(PACKAGE)/linker: library
+	@mkdir -p $(@D)
+	@echo '$(CC) $(LDFLAGS)' | cmp -s - $@ || echo '$(CC) $(LDFLAGS)' >$@
+
+$(PACKAGE)/tercet.o: $(BUILT)/libtercet.a $(SYMBOLS) $(PACKAGE)/linker bindings/c/install.mk
 	$(join_objects)
 
 $(PACKAGE)/libtercet.a: $(PACKAGE)/tercet.o

@@ -60,7 +60,13 @@ dist_has_the_installed_files() {
         diff -r --exclude='*.pc' "$prefix" "moved away"
 }
 
+new_flags_link_again() {
+    make_in_checkout install PREFIX="$work/flagged" LDFLAGS=-Wl,-rpath,/marker &&
+        objdump -p flagged/lib/libtercet.so | grep /marker
+}
+
 check_layout() {
+    check "other linker flags link the library again" new_flags_link_again
     check "DESTDIR leaves no trace in the files" destdir_only_stages
     check "make uninstall leaves no file" uninstall_leaves_no_file
     check "a LIBDIR outside PREFIX is refused" stray_libdir_is_refused

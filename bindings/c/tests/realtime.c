@@ -114,7 +114,7 @@ static void forbid_system_calls(void) {
 
 /* The wait status of a child that restricts itself and then runs the frames, or a job. */
 static int restricted(void (*forbid)(void), int frames) {
-  int status;
+  int status = 0;
   pid_t child = fork();
   if (child == 0) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

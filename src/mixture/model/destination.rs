@@ -81,6 +81,7 @@ impl<'a> Destination<'a> {
         scratch: impl Fn() -> Result<Scratch> + Sync,
         fill: impl Fn(&mut Scratch, Range<usize>, &mut Destination) + Sync,
     ) -> Result<()> {
+        control.report(0.0, "working through the rows")?;
         let rows = self.rows;
         let part_rows = ((WORK_PER_PART / cost_per_row) as usize).max(rows.div_ceil(MAX_PARTS));
         let part_rows = part_rows.max(1).next_multiple_of(PART_ALIGNMENT);

@@ -22,7 +22,7 @@ use std::f64::consts::SQRT_2;
 use crate::base::{Control, Error, ErrorKind, Matrix, Result, Vector, limits};
 use crate::linalg::Cholesky;
 
-/// One inversion of this size takes about a minute. It allows 73 components in any dimension.
+/// One inversion of this size takes tens of seconds. It allows 73 components in any dimension.
 const MAX_PARAMETERS: usize = 8192;
 /// The copies of M that are alive at once.
 const SQUARES_HELD: f64 = 6.0;

@@ -40,6 +40,7 @@ impl Mixture {
         let overlaps = task.overlaps(&summary.sums[0]).map(|(pair, sums)| (pair, sums / signal));
         let excess = Excess::new(indices, &self.shares(), &task.centres, overlaps, &control)?;
 
+        self.require_workspace()?;
         let variances = Variances::new(self, &task.axes, indices, excess);
         let error = |variance: f64, rows: f64| (variance.max(0.0) / rows).sqrt();
         let spreads = self.whitening().spreads();

@@ -9,8 +9,8 @@
 //! commutators carries it past his n ≤ 4d/3.
 
 use super::diagonalize::eigenvectors;
-use super::moves::fit_lengths;
 use super::problem::{Route, Target, Work, side_by_side};
+use super::pruning::fit_lengths;
 use crate::base::{Matrix, Result, limits};
 use crate::linalg::{Eigen, Svd, inverse, multiply, transposed};
 
@@ -18,6 +18,12 @@ use crate::linalg::{Eigen, Svd, inverse, multiply, transposed};
 const PIVOT_DRAWS: usize = 4;
 /// A fall by this factor among the singular values of a commutator marks its rank.
 const RANK_GAP: f64 = 1e-2;
+/// The same for the borders. In an even dimension every tensor passes the first test at the
+/// highest rank, as the pivot's probe is in every kernel.
+const BORDER_GAP: f64 = 0.1;
+/// The shift and the steps of the inverse iteration that finds a kernel.
+const SHIFT: f64 = 1e-9;
+const INVERSE_STEPS: usize = 2;
 /// Commutators for each border beyond those that counting dimensions demands, for accuracy.
 const SPARE_COMMUTATORS: usize = 2;
 
@@ -35,7 +41,8 @@ pub fn terms(target: &Target, most: usize, work: &mut Work) -> Result<Option<(Ma
                 .map(|eigen| (eigen.vectors, Route::Diagonalization))
         }
         Some(extra) => {
-            let needed = (dim - extra).div_ceil(dim - 2 * extra) + 1 + SPARE_COMMUTATORS;
+            // The kernels must fill the complement of a border, and all share the pivot's probe.
+            let needed = (dim - extra - 1).div_ceil(dim - 2 * extra - 1) + 1 + SPARE_COMMUTATORS;
             limits::require_workspace((2 * (needed + 16) * dim * dim) as f64, "the slices")?;
             slices.take(needed, target);
             slices.extend(extra, work)?.map(|directions| (directions, Route::CommutingExtension))
@@ -44,6 +51,15 @@ pub fn terms(target: &Target, most: usize, work: &mut Work) -> Result<Option<(Ma
     let usable = |(directions, _): &(Matrix, Route)| directions.iter().all(|x| x.is_finite());
     let Some((directions, route)) = found.filter(usable) else { return Ok(None) };
     Ok(Some((fit_lengths(target, &directions, work)?, route)))
+}
+
+/// An orthonormal basis of the kernel of an antisymmetric matrix, whose other eigenvalues are
+/// imaginary, so that a real shift cannot meet them.
+fn kernel(mut matrix: Matrix, size: usize, work: &mut Work) -> Option<Matrix> {
+    matrix.fill_diagonal(SHIFT * matrix.amax());
+    let start = work.random.normal_matrix(matrix.nrows(), size);
+    let inverse = inverse(matrix)?;
+    Some((0..INVERSE_STEPS).fold(start, |basis, _| multiply(&inverse, &basis).qr().q()))
 }
 
 struct Slices {
@@ -104,34 +120,33 @@ impl Slices {
         Ok(steepest.filter(|&extra| fall(extra) < RANK_GAP))
     }
 
-    /// Bases of the ranges of the first three borders: what all commutators with a slice share.
-    fn border_ranges(&self, extra: usize, work: &mut Work) -> Result<Option<[Matrix; 3]>> {
+    /// A basis of the range of border i: what all commutators with slice i share. `None` if they
+    /// share too little.
+    fn border_range(&self, i: usize, extra: usize, work: &mut Work) -> Result<Option<Matrix>> {
         let dim = self.pivot.nrows();
-        let mut kernels: [Vec<Matrix>; 3] = Default::default();
-        for (i, j) in (0..3).flat_map(|i| (i + 1..self.slices.len()).map(move |j| (i, j))) {
+        // The zeros make the thin decomposition a full one.
+        let mut kernels = vec![Matrix::zeros(dim, extra)];
+        for j in (0..self.slices.len()).filter(|&j| j != i) {
             work.control.poll()?;
-            if work.must_stop() {
-                return Ok(None);
-            }
-            let kernel = Svd::new(&self.commutator(i, j))?.left.remove_columns(0, 2 * extra);
-            if j < 3 {
-                kernels[j].push(kernel.clone());
-            }
-            kernels[i].push(kernel);
+            let kernel = kernel(self.commutator(i, j), dim - 2 * extra, work);
+            let Some(kernel) = kernel.filter(|_| !work.must_stop()) else { return Ok(None) };
+            kernels.push(kernel);
         }
-        let range = |kernels: &[Matrix]| -> Result<Matrix> {
-            // The zeros make the thin decomposition a full one.
-            let padding = Matrix::zeros(dim, extra);
-            let all = side_by_side(&kernels.iter().chain([&padding]).collect::<Vec<_>>());
-            Ok(Svd::new(&all)?.left.remove_columns(0, dim - extra))
+        let Ok(svd) = Svd::new(&side_by_side(&kernels.iter().collect::<Vec<_>>())) else {
+            return Ok(None);
         };
-        Ok(Some([range(&kernels[0])?, range(&kernels[1])?, range(&kernels[2])?]))
+        let shared = svd.values[dim - extra] < BORDER_GAP * svd.values[dim - extra - 1];
+        Ok(shared.then(|| svd.left.remove_columns(0, dim - extra)))
     }
 
     /// The directions of the terms, from the extension of P⁻¹·S_0 by `extra` rows and columns.
     fn extend(&self, extra: usize, work: &mut Work) -> Result<Option<Matrix>> {
         let dim = self.pivot.nrows();
-        let Some(ranges) = self.border_ranges(extra, work)? else { return Ok(None) };
+        let mut ranges = Vec::new();
+        for i in 0..3 {
+            let Some(range) = self.border_range(i, extra, work)? else { return Ok(None) };
+            ranges.push(range);
+        }
         // The k × k matrix H of commutator(i, j) = R_j·Hᵀ·R_iᵀ − R_i·H·R_jᵀ.
         let coupling = |i: usize, j: usize| -> Result<Matrix> {
             let dual = Svd::new(&side_by_side(&[&ranges[i], &ranges[j]]))?.pseudo_inverse();

@@ -29,28 +29,27 @@ pub struct Conditioning {
 pub fn estimate(directions: &Matrix, work: &mut Work) -> Result<Conditioning> {
     let (dim, count) = directions.shape();
     let gram = multiply(transposed(directions), directions);
-    let normal = Normal::new(directions, &gram, &[]);
+    let mut normal = Normal::new(directions, &gram, &[], work.control);
     let right = work.random.normal_matrix(dim, count);
     let most = (BUDGET / (4 * count * count * dim) as f64) as usize;
     // The remainder is measured through the preconditioner, whose inverse is at most `count`.
     let fall = SOLVED * SOLVED / (count as f64 * right.dot(&normal.precondition(&right)));
-    let solution =
-        normal.solve(&right, fall, most.clamp(ITERATIONS[0], ITERATIONS[1]), work.control)?;
+    let solution = normal.solve(&right, fall, most.clamp(ITERATIONS[0], ITERATIONS[1]))?;
     let regular = (normal.apply(&solution.value) - &right).norm() < 2.0 * SOLVED;
     if !solution.converged {
         work.must_stop();
     }
     // The solve has magnified the weakest directions.
     let start = if solution.value.norm() > 0.0 { solution.value } else { right };
-    let least = least_eigenvalue(&normal, start, work)?;
+    let least = least_eigenvalue(&mut normal, start, work)?;
     let condition =
         if least > f64::EPSILON { least.sqrt().recip().max(1.0) } else { f64::INFINITY };
     Ok(Conditioning { condition, regular })
 }
 
 /// Preconditioned conjugate gradients on the Rayleigh quotient, with exact line searches.
-fn least_eigenvalue(normal: &Normal, start: Matrix, work: &Work) -> Result<f64> {
-    let mut vector = start.normalize();
+fn least_eigenvalue(normal: &mut Normal, start: Matrix, work: &Work) -> Result<f64> {
+    let (isa, mut vector) = (work.control.isa, start.normalize());
     let mut image = normal.apply(&vector);
     let (mut value, mut direction, mut size) = (vector.dot(&image), &vector * 0.0, f64::INFINITY);
     for step in 0..DESCENT_STEPS {
@@ -58,7 +57,7 @@ fn least_eigenvalue(normal: &Normal, start: Matrix, work: &Work) -> Result<f64> 
         let gradient = &image - &vector * value;
         let preconditioned = normal.precondition(&gradient);
         let previous = std::mem::replace(&mut size, gradient.dot(&preconditioned));
-        blend(&mut direction, size / previous, &preconditioned, -1.0);
+        blend(isa, &mut direction, size / previous, &preconditioned, -1.0);
         let Some(across) = (&direction - &vector * vector.dot(&direction)).try_normalize(0.0)
         else {
             break;
@@ -66,8 +65,8 @@ fn least_eigenvalue(normal: &Normal, start: Matrix, work: &Work) -> Result<f64> 
         let across_image = normal.apply(&across);
         let (coupling, other) = (across.dot(&image), across.dot(&across_image));
         let (sine, cosine) = (0.5 * (-2.0 * coupling).atan2(other - value)).sin_cos();
-        blend(&mut vector, cosine, &across, sine);
-        blend(&mut image, cosine, &across_image, sine);
+        blend(isa, &mut vector, cosine, &across, sine);
+        blend(isa, &mut image, cosine, &across_image, sine);
         let before = std::mem::replace(&mut value, vector.dot(&image));
         if step > 2 && before - value < SETTLED * value || work.control.out_of_time() {
             break;

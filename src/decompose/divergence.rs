@@ -14,6 +14,9 @@ const RIDGE_SHARE: f64 = 1e-2;
 const RIDGES: [f64; 2] = [1e-4, 1e-3];
 /// A term that the penalty shrinks by this factor was growing without a minimum in sight.
 const SHRUNK: f64 = 2.0;
+/// Further rounds of steps pursue a tolerance, while each leaves at most this share of the loss.
+const ROUNDS: usize = 30;
+const WORTH_A_ROUND: f64 = 0.9;
 /// Terms this many times the norm of the tensor are beyond what rounding lets a fit resolve.
 const HUGE: f64 = 1e4;
 
@@ -23,11 +26,20 @@ pub fn finish(
     tolerance: Option<f64>,
     work: &mut Work,
 ) -> Result<Fit> {
-    if fit.stop != Stop::Converged {
+    let misses = |fit: &Fit| tolerance.is_some_and(|tolerance| fit.loss.sqrt() > tolerance);
+    for round in 0..ROUNDS {
+        if fit.stop == Stop::Converged || round > 0 && !misses(&fit) {
+            break;
+        }
+        let before = fit.loss;
         fit = refine(target, fit.terms, Effort::FINISH, work)?.by(fit.route);
+        if fit.loss > WORTH_A_ROUND * before {
+            break;
+        }
     }
     let free = weights(&fit.terms);
-    if fit.stop == Stop::Converged && free.iter().all(|&weight| weight < HUGE) || work.must_stop() {
+    let has_minimum = fit.stop == Stop::Converged && free.iter().all(|&weight| weight < HUGE);
+    if has_minimum || misses(&fit) || work.must_stop() {
         return Ok(fit);
     }
     let mut ridge = (RIDGE_SHARE * fit.loss).clamp(RIDGES[0], RIDGES[1]);
@@ -39,9 +51,9 @@ pub fn finish(
         return Ok(fit);
     }
     // A tolerance buys its residual with longer terms.
-    while tolerance.is_some_and(|tolerance| tamed.loss.sqrt() > tolerance) {
+    while misses(&tamed) {
         ridge /= 100.0;
-        if ridge < 1e-30 || tolerance.is_some_and(|tolerance| fit.loss.sqrt() > tolerance) {
+        if ridge < f64::EPSILON.powi(2) {
             tamed = fit.clone();
             break;
         }

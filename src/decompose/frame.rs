@@ -9,14 +9,18 @@ use crate::base::{Matrix, Result, Vector};
 use crate::linalg::{SymmetricEigen, multiply, transposed};
 use crate::tensor::Tensor;
 
-/// Eigenvalues of the Gram matrix below this share of the largest have lost too many digits.
-const RESOLVED: f64 = 1e-10;
+/// Eigenvalues of a Gram matrix below this share of the largest have lost too many digits. Then
+/// those below the second share are found again; the others leak nothing but rounding into them.
+const LOST: f64 = 1e-11;
+const RESOLVED: f64 = 1e-3;
 /// Directions that hold less than this share of the squared norm hold rounding error.
-const EMPTY: f64 = 1e-27;
+const EMPTY: f64 = 1e-26;
 /// A fall by this factor from one eigenvalue to the next may be the step from signal to noise.
 const GAP: f64 = 8.0;
-/// A tensor is balanced when its eigenvalues span less than this factor. Random terms nearly are.
+/// A tensor is balanced when its eigenvalues span less than this factor.
 const BALANCED: f64 = 4.0;
+/// Balancing colours the noise, so a tensor as even as one of random terms is left as it is.
+const WORTH_BALANCING: f64 = 12.0;
 const BALANCING_STEPS: usize = 12;
 /// −1/6 balances independent terms in one step and −1/2 one weak axis; beyond −1/3 steps oscillate.
 const BALANCING_POWER: f64 = -0.23;
@@ -34,15 +38,16 @@ impl Span {
     pub fn new(target: &Target) -> Result<Self> {
         let whole = SymmetricEigen::new(&target.tensor.unfolding_gram(None))?;
         let (mut axes, mut energies) = (whole.vectors, whole.values.as_slice().to_vec());
-        let strong = energies.iter().take_while(|&&energy| energy > RESOLVED * energies[0]).count();
-        let weak = axes.columns_range(strong..).into_owned();
-        if weak.ncols() > 0 {
+        let (dim, mut first) = (target.dim(), 0);
+        while energies[first] > EMPTY && energies[dim - 1] < LOST * energies[first] {
+            first +=
+                energies[first..].partition_point(|&energy| energy > RESOLVED * energies[first]);
+            let weak = axes.columns_range(first..).into_owned();
             let tail = SymmetricEigen::new(&target.tensor.unfolding_gram(Some(&weak)))?;
-            axes.columns_range_mut(strong..).copy_from(&multiply(&weak, &tail.vectors));
-            energies[strong..].copy_from_slice(tail.values.as_slice());
+            axes.columns_range_mut(first..).copy_from(&multiply(&weak, &tail.vectors));
+            energies[first..].copy_from_slice(tail.values.as_slice());
         }
-        let floor = EMPTY + 1e-14 * energies.get(strong).unwrap_or(&0.0);
-        energies.truncate(energies.iter().take_while(|&&energy| energy > floor).count());
+        energies.truncate(energies.iter().take_while(|&&energy| energy > EMPTY).count());
         Ok(Self { axes, energies })
     }
 
@@ -72,7 +77,7 @@ impl Frame {
     ) -> Result<Option<Self>> {
         let mut energies = span.energies[..dim].to_vec();
         let is_balanced = |energies: &[f64]| energies[0] < BALANCED * energies[dim - 1];
-        if dim == original.dim() && is_balanced(&energies) {
+        if dim == original.dim() && energies[0] < WORTH_BALANCING * energies[dim - 1] {
             return Ok(None);
         }
         let mut axes = span.axes.columns(0, dim).into_owned();

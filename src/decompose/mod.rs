@@ -9,13 +9,14 @@ mod condition;
 mod diagonalize;
 mod divergence;
 mod frame;
+mod growth;
 mod kruskal;
 mod matching;
-mod moves;
 mod noise;
 mod normal;
 mod paper;
 mod problem;
+mod pruning;
 mod rank;
 mod refine;
 mod result;
@@ -100,6 +101,7 @@ fn run(tensor: &Tensor, rank: usize, options: &Options, work: &mut Work) -> Resu
         );
         return Err(Error::new(ErrorKind::NotConverged, cause).with_residual(residual));
     }
+    work.rank_is_clear = request.rank.is_none().then_some(work.rank_is_clear.unwrap_or(true));
     work.report(0.9, "judging")?;
     fit.terms = match request.start.filter(|_| fit.route != Route::Paper) {
         Some(start) => matching::in_order_of(&fit.terms, &(start / length.max(f64::MIN_POSITIVE))),

@@ -4,10 +4,16 @@
 //! highest value of R(u, u, u)² on the sphere is then about 2.75·d·σ² (the ground state of the
 //! spherical 3-spin glass), and that is what one more term takes from the loss by fitting noise.
 
-use super::moves::peaks;
+use super::growth::peaks;
 use super::problem::{Fit, Target, Work, freedom};
 use crate::base::Result;
+use crate::linalg::SymmetricEigen;
 use crate::tensor::packed_len;
+
+/// The climbs that look for a term in the residual.
+const PEAKS: usize = 8;
+/// The fit absorbs more of the noise in some directions than in others.
+const EDGE_MARGIN: f64 = 1.2;
 
 /// The gain, in units of σ², that noise rarely reaches: a share for each dimension and a margin.
 pub fn chance_gain(dim: usize) -> f64 {
@@ -22,15 +28,29 @@ pub fn score(target: &Target, fit: &Fit) -> f64 {
     fit.loss.max(target.exact_loss).ln() + (1..=fit.rank()).map(penalty).sum::<f64>()
 }
 
+/// The loss over the variance of R(u, u, u) at the highest peaks. The fit has absorbed part of the
+/// noise: this would be P on average over u, and the freedom where it has absorbed none.
+fn spread_over(dim: usize, rank: usize) -> f64 {
+    (packed_len(dim) as f64 * freedom(dim, rank).max(1.0)).sqrt()
+}
+
 /// Whether a missing term would leave a peak well above those of noise. Its part that the other
 /// terms cannot absorb is smaller as fewer equations are left over.
 pub fn is_testable(dim: usize, rank: usize) -> bool {
-    freedom(dim, rank) > 2.0 * chance_gain(dim)
+    freedom(dim, rank) / packed_len(dim) as f64 * spread_over(dim, rank) > 1.5 * chance_gain(dim)
 }
 
-/// Whether the residual holds a term that noise of its size would not.
-pub fn term_stands_out(target: &Target, fit: &Fit, work: &mut Work) -> Result<bool> {
-    let (_, heights) = peaks(target, &fit.terms, 8, work)?;
-    let variance = fit.loss / packed_len(target.dim()) as f64;
-    Ok(heights.iter().any(|height| height * height > chance_gain(target.dim()) * variance))
+/// Whether the residual holds a term, or favours a direction, as noise of its size would not.
+pub fn has_structure(target: &Target, fit: &Fit, work: &mut Work) -> Result<bool> {
+    let (dim, spread) = (target.dim() as f64, spread_over(target.dim(), fit.rank()));
+    let (_, heights) = peaks(target, &fit.terms, PEAKS, work)?;
+    if heights.iter().any(|height| height * height * spread > chance_gain(target.dim()) * fit.loss)
+    {
+        return Ok(true);
+    }
+    // The edge of the Marchenko-Pastur law: each row of the unfolding has 3 / d of the entries.
+    let shape = dim * dim / (3.0 * freedom(target.dim(), fit.rank()).max(1.0));
+    let edge = (1.0 + shape.sqrt()).powi(2) * fit.loss / dim;
+    let gram = target.residual(&fit.terms, work.control)?.unfolding_gram(None);
+    Ok(SymmetricEigen::new(&gram)?.values[0] > EDGE_MARGIN * edge)
 }

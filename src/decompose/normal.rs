@@ -3,8 +3,10 @@
 //! With the terms A, their Gram matrix G and the Jacobian J of Σ a_i⊗a_i⊗a_i,
 //! JᵀJ·V / 3 = V·(G∘G) + 2·A·(G∘(VᵀA)). The first part, an n × n matrix, is the preconditioner.
 
+use crate::base::isa::Isa;
 use crate::base::{Control, Matrix, Result};
-use crate::linalg::{Cholesky, multiply, multiply_into, transposed};
+use crate::kernels::tensor::{dot, update};
+use crate::linalg::{Cholesky, multiply, multiply_into, multiply_to, transposed};
 
 /// The inverse of a positive semidefinite matrix, with the least addition to its diagonal that
 /// makes one exist, from `jitter` times that diagonal upwards.
@@ -23,18 +25,20 @@ pub fn regularised_inverse(matrix: &Matrix, jitter: f64) -> Matrix {
 }
 
 /// Sets `sum` to `sum · keep + addend · factor`.
-pub fn blend(sum: &mut Matrix, keep: f64, addend: &Matrix, factor: f64) {
-    for (sum, addend) in sum.as_mut_slice().iter_mut().zip(addend.as_slice()) {
-        *sum = *sum * keep + addend * factor;
-    }
+pub fn blend(isa: Isa, sum: &mut Matrix, keep: f64, addend: &Matrix, factor: f64) {
+    update(isa, sum.as_mut_slice(), addend.as_slice(), move |a, b| a * keep + b * factor);
 }
 
 /// JᵀJ / 3 with some damping for each term.
 pub struct Normal<'a> {
     terms: &'a Matrix,
+    /// Aᵀ as the left factor makes the product for the overlaps the fastest kind.
+    rows: Matrix,
     gram: &'a Matrix,
     block: Matrix,
     block_inverse: Matrix,
+    overlaps: Matrix,
+    control: &'a Control,
 }
 
 pub struct Solution {
@@ -45,20 +49,25 @@ pub struct Solution {
 }
 
 impl<'a> Normal<'a> {
-    pub fn new(terms: &'a Matrix, gram: &'a Matrix, damping: &[f64]) -> Self {
-        let mut block = gram.component_mul(gram);
+    pub fn new(terms: &'a Matrix, gram: &'a Matrix, damping: &[f64], control: &'a Control) -> Self {
+        let mut block = gram.clone();
+        update(control.isa, block.as_mut_slice(), gram.as_slice(), |a, b| a * b);
         damping.iter().enumerate().for_each(|(i, damping)| block[(i, i)] += damping);
-        Self { terms, gram, block_inverse: regularised_inverse(&block, 1e-14), block }
+        let (block_inverse, overlaps) = (regularised_inverse(&block, 1e-14), gram.clone());
+        Self { terms, rows: terms.transpose(), gram, block, block_inverse, overlaps, control }
     }
 
-    pub fn apply(&self, step: &Matrix) -> Matrix {
+    pub fn apply(&mut self, step: &Matrix) -> Matrix {
         let mut image = multiply(step, &self.block);
-        let mut overlaps = multiply(transposed(step), self.terms);
-        for (overlap, gram) in overlaps.as_mut_slice().iter_mut().zip(self.gram.as_slice()) {
-            *overlap *= gram;
-        }
-        multiply_into(&mut image, 2.0, self.terms, &overlaps);
+        self.add_coupling(step, &mut image);
         image
+    }
+
+    /// Adds 2·A·(G∘(VᵀA)).
+    fn add_coupling(&mut self, step: &Matrix, image: &mut Matrix) {
+        multiply_to(&mut self.overlaps, &self.rows, step);
+        update(self.control.isa, self.overlaps.as_mut_slice(), self.gram.as_slice(), |a, b| a * b);
+        multiply_into(image, 2.0, self.terms, transposed(&self.overlaps));
     }
 
     pub fn precondition(&self, remainder: &Matrix) -> Matrix {
@@ -66,32 +75,31 @@ impl<'a> Normal<'a> {
     }
 
     /// Conjugate gradients, until the squared remainder has fallen by the factor `fall`.
-    pub fn solve(
-        &self,
-        right: &Matrix,
-        fall: f64,
-        most: usize,
-        control: &Control,
-    ) -> Result<Solution> {
-        let (mut value, mut remainder) = (right * 0.0, right.clone());
+    pub fn solve(&mut self, right: &Matrix, fall: f64, most: usize) -> Result<Solution> {
+        let (control, isa) = (self.control, self.control.isa);
+        let dot = |left: &Matrix, right: &Matrix| dot(isa, left.as_slice(), right.as_slice());
+        let (mut value, mut remainder) =
+            (Matrix::zeros(right.nrows(), right.ncols()), right.clone());
         let mut direction = self.precondition(&remainder);
-        let mut size = remainder.dot(&direction);
+        let (mut image, mut preconditioned) = (value.clone(), value.clone());
+        let mut size = dot(&remainder, &direction);
         let goal = fall * size;
         for _ in 0..most {
-            let image = self.apply(&direction);
-            let length = size / direction.dot(&image);
+            multiply_to(&mut image, &direction, &self.block);
+            self.add_coupling(&direction, &mut image);
+            let length = size / dot(&direction, &image);
             if !(length.is_finite() && length > 0.0) {
                 break;
             }
-            blend(&mut value, 1.0, &direction, length);
-            blend(&mut remainder, 1.0, &image, -length);
-            let preconditioned = self.precondition(&remainder);
-            let previous = std::mem::replace(&mut size, remainder.dot(&preconditioned));
+            blend(isa, &mut value, 1.0, &direction, length);
+            blend(isa, &mut remainder, 1.0, &image, -length);
+            multiply_to(&mut preconditioned, &remainder, &self.block_inverse);
+            let previous = std::mem::replace(&mut size, dot(&remainder, &preconditioned));
             control.poll()?;
             if size <= goal || control.out_of_time() {
                 break;
             }
-            blend(&mut direction, size / previous, &preconditioned, 1.0);
+            blend(isa, &mut direction, size / previous, &preconditioned, 1.0);
         }
         Ok(Solution { value, remainder, converged: size <= goal })
     }

@@ -9,6 +9,14 @@ use crate::tensor::{Tensor, packed_len};
 pub const EXACT: f64 = 1e-12;
 /// The rank is chosen up to this many terms for each dimension, unless "max_rank" says otherwise.
 const TERMS_PER_DIMENSION: usize = 4;
+/// Above this dimension it also leaves a quarter of the equations over: the last ranks before every
+/// tensor fits are the slowest, and the least likely.
+const SMALL_DIM: usize = 12;
+
+fn default_max_rank(dim: usize) -> usize {
+    let most = MAX_RANK.min(TERMS_PER_DIMENSION * dim);
+    if dim > SMALL_DIM { most.min(3 * packed_len(dim) / (4 * dim)) } else { most }
+}
 
 /// The options of the default route, checked against the tensor.
 #[derive(Clone, Copy)]
@@ -40,7 +48,7 @@ impl<'a> Request<'a> {
             Error::check_finite(start.as_slice(), "the start")?;
         }
         let rank = Some(rank).filter(|&rank| rank > 0);
-        let most = rank.or(options.max_rank).unwrap_or(MAX_RANK.min(TERMS_PER_DIMENSION * dim));
+        let most = rank.or(options.max_rank).unwrap_or_else(|| default_max_rank(dim));
         let start = start.filter(|start| start.ncols() > 0);
         Ok(Self { rank, most, tolerance: options.tolerance, attempts: options.trials, start })
     }
@@ -102,7 +110,9 @@ pub enum Route {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Converged,
-    /// The iterations or trials ran out, or stopped paying.
+    /// The steps had stopped paying.
+    Stalled,
+    /// The steps or trials ran out.
     Unfinished,
     Diverging,
 }
@@ -141,6 +151,8 @@ pub struct Work<'a> {
     pub reports_progress: bool,
     /// Whether the time limit cut anything short.
     pub timed_out: bool,
+    /// Whether the search for the rank ended because it had met its goal.
+    pub rank_is_clear: Option<bool>,
     /// Gauss-Newton steps.
     pub iterations: usize,
     /// Fresh starts, or trials of Algorithm 2.
@@ -154,6 +166,7 @@ impl<'a> Work<'a> {
             random,
             reports_progress: false,
             timed_out: false,
+            rank_is_clear: None,
             iterations: 0,
             trials: 0,
         }

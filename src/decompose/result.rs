@@ -35,12 +35,15 @@ impl Decomposition {
             _ if work.timed_out => "time_limit",
             (Stop::Converged, _) => "converged",
             (Stop::Diverging, _) => "diverging",
-            (Stop::Unfinished, Method::Auto) => "iteration_limit",
-            (Stop::Unfinished, Method::Paper) => "trial_limit",
+            (_, Method::Auto) => "iteration_limit",
+            (_, Method::Paper) => "trial_limit",
         };
         let mut diagnostics = Diagnostics::default();
         diagnostics.set("residual", fit.loss.sqrt());
         diagnostics.set("exact", fit.loss.sqrt() <= EXACT);
+        if let Some(clear) = work.rank_is_clear {
+            diagnostics.set("rank_is_clear", clear);
+        }
         diagnostics.set("verdict", judgement.verdict.name());
         diagnostics.set("condition", judgement.condition);
         diagnostics.set("error_estimate", judgement.errors.iter().copied().fold(0.0, f64::max));

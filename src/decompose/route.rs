@@ -2,9 +2,10 @@
 
 use super::divergence::finish;
 use super::frame::{Frame, Span};
-use super::moves::{add_terms, fit_lengths};
+use super::growth::add_terms;
 use super::problem::{EXACT, Fit, Request, Route, Stop, Target, Work, freedom, weights};
-use super::rank::{self, Goal};
+use super::pruning::fit_lengths;
+use super::rank::{self, Goal, drop_needless};
 use super::refine::{Effort, refine};
 use super::search::{Leader, search, swap_terms};
 use crate::base::{Matrix, Result};
@@ -16,7 +17,7 @@ pub fn solve(target: &Target, length: f64, request: &Request, work: &mut Work) -
         let fit = warm(target, &(start / length), request.most, work)?;
         let met = request.tolerance.is_none_or(|tolerance| fit.loss.sqrt() <= tolerance);
         if met && fit.stop == Stop::Converged {
-            return Ok(fit);
+            return drop_needless(target, fit, true, work);
         }
         leader.offer(target, fit, work)?;
     } else if let Some(fit) = exact_in_like_units(target, request, work)? {
@@ -40,7 +41,13 @@ fn find(target: &Target, request: &Request, mut leader: Leader, work: &mut Work)
         }
         leader.offer(target, fit, work)?;
     }
-    search(target, leader, request.attempts, work)
+    let fit = search(target, leader, request.attempts, work)?;
+    if fit.rank() == rank || fit.route != Route::Search {
+        return Ok(fit);
+    }
+    // The rank asked was too high. Climbing meets the true terms sooner than pruning would.
+    let other = rank::choose(target, Goal::Loss(0.0), fit.rank(), work)?;
+    if target.is_exact(&other) { Ok(other) } else { drop_needless(target, fit, true, work) }
 }
 
 /// Refines `start`, after making up the terms that it lacks from the residual.

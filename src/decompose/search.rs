@@ -4,13 +4,17 @@
 //! fits spare terms too, prunes, and swaps in terms from the residual while that helps.
 
 use super::frame::{Frame, Span};
-use super::moves::{add_terms, prune, random_terms};
+use super::growth::{add_terms, random_terms};
 use super::problem::{Fit, Route, Stop, Target, Work, freedom};
+use super::pruning::{keep_strongest, prune};
 use super::rank::drop_needless;
 use super::refine::{Effort, refine};
 use super::{algebra, noise};
 use crate::base::{Matrix, Result};
 
+/// One spare term for every so many, and the least number.
+const SPARE_SHARE: usize = 10;
+const LEAST_SPARE: usize = 2;
 const SWAP_ROUNDS: usize = 4;
 /// The multiply-adds of one step, times the attempts, that a search may spend.
 const BUDGET: f64 = 2e7;
@@ -23,9 +27,10 @@ const USEFUL_LOSS: f64 = 0.1;
 /// Holds rough terms to moderate lengths.
 const QUICK_RIDGE: f64 = 1e-4;
 
+/// Fewer as the equations run out, for with none left over any terms can fit.
 fn spare_terms(dim: usize, rank: usize) -> usize {
     let room = (freedom(dim, rank) / (2 * dim) as f64) as usize;
-    (rank / 10).max(2).min(room).max(1)
+    (rank / SPARE_SHARE).min(room).max(LEAST_SPARE.min(dim / 2)).max(1)
 }
 
 /// The tensor in the caller's basis, and in the basis in which it is searched if that is another.
@@ -87,12 +92,12 @@ impl Leader {
         let met = self.tolerance.is_none_or(|tolerance| loss.sqrt() <= tolerance);
         let significant = noise::score(target, &fit) < 0.0;
         let done = target.is_exact(&fit)
-            || met && self.finds >= if significant && fit.stop == Stop::Converged { 2 } else { 3 }
+            || met && self.finds >= if significant && fit.stop != Stop::Unfinished { 2 } else { 3 }
             || met
-                && fit.stop == Stop::Converged
+                && fit.stop != Stop::Unfinished
                 && significant
                 && noise::is_testable(dim, self.rank)
-                && !noise::term_stands_out(target, &fit, work)?;
+                && !noise::has_structure(target, &fit, work)?;
         if loss <= previous {
             self.fit = Some(fit);
         }
@@ -102,11 +107,13 @@ impl Leader {
 
 /// A fit with `rank` terms, or with fewer if it is exact.
 fn with_rank(target: &Target, fit: Fit, rank: usize, work: &mut Work) -> Result<Fit> {
-    if fit.rank() >= rank || target.is_exact(&fit) {
-        return drop_needless(target, fit, work);
+    if fit.rank() < rank && target.is_exact(&fit) {
+        return Ok(fit);
+    } else if fit.rank() >= rank {
+        return drop_needless(target, fit, false, work);
     }
     let terms = add_terms(target, &fit.terms, rank - fit.rank(), work)?;
-    drop_needless(target, refine(target, terms, Effort::CONVERGE, work)?.by(fit.route), work)
+    drop_needless(target, refine(target, terms, Effort::CONVERGE, work)?.by(fit.route), false, work)
 }
 
 /// Tries linear algebra, then fresh starts in turn in the balanced basis and in the caller's.
@@ -145,7 +152,7 @@ pub fn search(
 }
 
 /// One fresh start: from random terms, or grown from the strongest, for lengths that span decades.
-fn attempt(view: View, rank: usize, grown: bool, work: &mut Work) -> Result<Fit> {
+pub fn attempt(view: View, rank: usize, grown: bool, work: &mut Work) -> Result<Fit> {
     work.trials += 1;
     let target = view.target();
     let count = rank + spare_terms(target.dim(), rank);
@@ -168,21 +175,21 @@ fn grow(target: &Target, count: usize, work: &mut Work) -> Result<Matrix> {
 /// Fits all the `terms`, then only the best `rank` of them.
 fn cut_back(target: &Target, terms: Matrix, rank: usize, work: &mut Work) -> Result<Fit> {
     let loose = refine(target, terms, Effort::EXPLORE, work)?;
-    refine(target, prune(target, &loose.terms, rank, work)?, Effort::CONVERGE, work)
+    refine(target, prune(target, loose, rank, work)?, Effort::CONVERGE, work)
 }
 
 /// Trades weak terms for peaks of the residual while that lowers the loss.
 pub fn swap_terms(target: &Target, mut best: Fit, work: &mut Work) -> Result<Fit> {
     let (dim, rank) = (target.dim(), best.rank());
     for _ in 0..SWAP_ROUNDS {
-        best = drop_needless(target, best, work)?;
+        best = drop_needless(target, best, false, work)?;
         if target.is_exact(&best) || work.must_stop() {
             break;
         }
-        let settled = best.stop == Stop::Converged
+        let settled = best.stop != Stop::Unfinished
             && noise::is_testable(dim, rank)
             && noise::score(target, &best) < 0.0;
-        if settled && !noise::term_stands_out(target, &best, work)? {
+        if settled && !noise::has_structure(target, &best, work)? {
             break;
         }
         let more = add_terms(target, &best.terms, spare_terms(dim, rank), work)?;
@@ -200,5 +207,10 @@ pub fn quickly(target: &Target, rank: usize, work: &mut Work) -> Result<Fit> {
     let effort = Effort { steps: 20, ridge: QUICK_RIDGE, ..Effort::EXPLORE };
     let terms = random_terms(target, rank + spare_terms(target.dim(), rank), work)?;
     let loose = refine(target, terms, effort, work)?;
-    refine(target, prune(target, &loose.terms, rank, work)?, Effort { stall: 1e-3, ..effort }, work)
+    refine(
+        target,
+        keep_strongest(target, &loose.terms, rank, work)?,
+        Effort { stall: 1e-3, lasso: 0.0, ..effort },
+        work,
+    )
 }

@@ -1,8 +1,8 @@
-//! The contraction T(a, a, ·) on packed storage, for many vectors a at once.
+//! The loops of the decomposition: T(a, a, ·) on packed storage, and steps of conjugate gradients.
 //!
-//! It is a third of the gradient of Σ m·t(i, j, k)·a_i·a_j·a_k over i ≥ j ≥ k, where m counts the
-//! orders of the indices. So each stored entry takes two multiply-adds: one into the sum over k
-//! that goes to the results i and j, and one into the result k.
+//! T(a, a, ·) is a third of the gradient of Σ m·t(i, j, k)·a_i·a_j·a_k over i ≥ j ≥ k, where m
+//! counts the orders of the indices. So each stored entry takes two multiply-adds: one into the sum
+//! over k that goes to the results i and j, and one into the result k.
 
 // The loops index several register arrays at once, and unroll to straight code.
 #![allow(clippy::needless_range_loop)]
@@ -112,5 +112,39 @@ fn contract_block<S: Simd, const WIDE: usize>(
                 put(j, v, simd.add_f64s(total, get(j, v)));
             }
         }
+    }
+}
+
+/// Σ left_i · right_i, for slices of any one length.
+pub fn dot(isa: Isa, left: &[f64], right: &[f64]) -> f64 {
+    dispatch!(isa, dot_with(left, right))
+}
+
+#[inline(always)]
+fn dot_with<S: Simd>(simd: S, left: &[f64], right: &[f64]) -> f64 {
+    const CHAINS: usize = 4;
+    let whole = left.len() - left.len() % (CHAINS * S::F64_LANES);
+    let [lefts, rights] = [left, right].map(|all| S::as_simd_f64s(&all[..whole]).0);
+    let mut sums = [simd.splat_f64s(0.0); CHAINS];
+    for (left, right) in lefts.chunks_exact(CHAINS).zip(rights.chunks_exact(CHAINS)) {
+        for chain in 0..CHAINS {
+            sums[chain] = simd.mul_add_e_f64s(left[chain], right[chain], sums[chain]);
+        }
+    }
+    let sum = simd.add_f64s(simd.add_f64s(sums[0], sums[1]), simd.add_f64s(sums[2], sums[3]));
+    let rest: f64 = left[whole..].iter().zip(&right[whole..]).map(|(a, b)| a * b).sum();
+    simd.reduce_sum_f64s(sum) + rest
+}
+
+/// Sets each of `values` to `rule(value, other)`, for slices of any one length.
+#[inline(always)]
+pub fn update(isa: Isa, values: &mut [f64], others: &[f64], rule: impl Fn(f64, f64) -> f64) {
+    dispatch!(isa, update_with(values, others, rule))
+}
+
+#[inline(always)]
+fn update_with<S: Simd>(_: S, values: &mut [f64], others: &[f64], rule: impl Fn(f64, f64) -> f64) {
+    for (value, &other) in values.iter_mut().zip(others) {
+        *value = rule(*value, other);
     }
 }

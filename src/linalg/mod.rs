@@ -13,5 +13,5 @@ mod views;
 pub use assignment::assign;
 pub use cholesky::Cholesky;
 pub use inverse::inverse;
-pub use products::{Operand, multiply, multiply_into, transposed};
+pub use products::{Operand, multiply, multiply_into, multiply_to, transposed};
 pub use spectral::{Eigen, Svd, SymmetricEigen};

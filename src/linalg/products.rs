@@ -34,6 +34,15 @@ pub fn multiply<'a>(left: impl Into<Operand<'a>>, right: impl Into<Operand<'a>>)
     product
 }
 
+/// [`multiply`] into a matrix of the right shape, with no allocation.
+pub fn multiply_to<'a>(
+    product: &mut Matrix,
+    left: impl Into<Operand<'a>>,
+    right: impl Into<Operand<'a>>,
+) {
+    accumulate(product, Accum::Replace, 1.0, left.into(), right.into());
+}
+
 /// Adds `factor · left · right` to `sum`.
 pub fn multiply_into<'a>(
     sum: &mut Matrix,

@@ -63,8 +63,9 @@ end
 function readable(X::AbstractVecOrMat, dims::Integer)::AbstractVecOrMat
     is_readable(X, dims) && return X
     T = nonmissingtype(eltype(X))
+    T <: Real && return doubles(X)
     T <: AbstractArray && throw(ArgumentError("to give rows block by block, pass Blocks(blocks)"))
-    T <: Complex && T !== Union{} || return doubles(X)
+    T <: Complex || return doubles(X)
     flip = X isa AbstractMatrix && dims == 1
     source = flip ? PermutedDimsArray(X, (2, 1)) : X
     copied = map!(z -> coalesce(z, NaN), Array{ComplexF64}(undef, size(source)), source)

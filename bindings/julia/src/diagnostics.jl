@@ -90,6 +90,6 @@ dof(fit::Mixture)::Int = real_diagnostic(fit, :degrees_of_freedom)
     nobs(fit)
     nobs(moments)
 
-The number of rows, each counted by its weight.
+The number of rows that were used, each counted by its weight.
 """
 nobs(fit::Mixture)::Float64 = real_diagnostic(fit, :rows)

@@ -72,10 +72,10 @@ Base.copy(moments::Moments)::Moments = merge!(Moments(moments.dim), moments)
 
 nobs(moments::Moments)::Float64 = exclusively(handle -> read_real(C.moments_rows, handle), moments)
 
-function third_cumulant(moments::Moments)::SymmetricTensor
-    return exclusively(moments) do handle
-        SymmetricTensor(make(C.Tensor, C.moments_third_cumulant, handle))
-    end
+function third_cumulant(moments::Moments; options...)::SymmetricTensor
+    cumulant(handle) = SymmetricTensor(make(C.Tensor, C.moments_third_cumulant, handle))
+    # No option applies, but a wrong one is refused as everywhere else.
+    return with_options(_ -> exclusively(cumulant, moments), options)
 end
 
 function read_moment(writer::F, moments::Moments, shape::Int...)::Array{Float64} where {F}

@@ -41,5 +41,7 @@ end
 function reporter_for(progress::Any)::Any
     progress === nothing && (progress = isinteractive() && stderr isa Base.TTY)
     progress isa Bool && return progress ? ProgressBar(stderr) : nothing
-    return progress isa IO ? ProgressBar(progress) : progress
+    progress isa IO && return ProgressBar(progress)
+    applicable(progress, 0.0, "") && return progress
+    throw(ArgumentError("progress must be a Bool, an IO, or a function of a share and a stage"))
 end

@@ -65,7 +65,10 @@ function loglikelihood(
     terms = log_densities(mixture, X; keywords...)
     weights === nothing && return sum(terms)
     check_size(weights, size(terms), "the weights")
-    return LinearAlgebra.dot(doubles(weights), terms)
+    frequencies = doubles(weights)
+    bad = findfirst(weight -> !(0 <= weight < Inf), frequencies)
+    bad === nothing || throw(ArgumentError("the weight of row $bad is negative or not finite"))
+    return LinearAlgebra.dot(frequencies, terms)
 end
 
 """

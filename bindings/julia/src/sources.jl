@@ -19,11 +19,11 @@ fit_gaussian(blocks, 4)
 struct Blocks
     blocks::Any
     dims::Int
+
+    Blocks(blocks::Any; dims::Integer = 1) = new(blocks, dims)
 end
 
-Blocks(blocks::Any; dims::Integer = 1) = Blocks(blocks, dims)
-
-function Blocks(read_block::Function, count::Int; dims::Integer = 1)
+function Blocks(read_block::Function, count::Integer; dims::Integer = 1)
     return Blocks(Iterators.map(read_block, 1:count); dims)
 end
 
@@ -130,7 +130,15 @@ function with_rows(
     if is_indirect && (dims != 1 || weights !== nothing)
         throw(ArgumentError("give dims and weights with the blocks or shards, not to the call"))
     end
-    return with_options(options) do call
-        job(is_indirect ? rows_of(X, call) : in_memory(X, dims, weights), call)
+    try
+        return with_options(options) do call
+            job(is_indirect ? rows_of(X, call) : in_memory(X, dims, weights), call)
+        end
+    catch failure
+        is_transposed = X isa Blocks ? X.dims == 2 : dims == 2
+        failure isa TercetError && failure.row !== nothing && is_transposed || rethrow()
+        (; status, message, row, column, slice, residual) = failure
+        message *= " (with dims = 2, a row is a column of the array)"
+        rethrow(TercetError(status, message, row, column, slice, residual))
     end
 end

@@ -42,7 +42,22 @@ const KINDS = Dict{Int32,Type}(
 
 const Saved = Union{AbstractString,IO,AbstractVector{UInt8}}
 
-bytes_of(source::Saved)::Vector{UInt8} = source isa AbstractVector ? source : read(source)
+"Lends the saved bytes to `use`, as a vector that it must not keep."
+function with_bytes(use::F, source::Saved) where {F}
+    source isa AbstractVector && return use(convert(Vector{UInt8}, source))
+    source isa AbstractString && isfile(source) || return use(read(source))
+    # A vector would wait for the collector, and the next load would have to fetch fresh memory.
+    return open(source) do file
+        size = filesize(file)
+        buffer = Ptr{UInt8}(Libc.malloc(max(size, 1)))
+        buffer == C_NULL && throw(OutOfMemoryError())
+        try
+            use(read!(file, unsafe_wrap(Array, buffer, size)))
+        finally
+            Libc.free(buffer)
+        end
+    end
+end
 
 """
     Tercet.load(path_or_io_or_bytes, [Type])
@@ -51,12 +66,14 @@ Reads what [`Tercet.save`](@ref), C or R has saved. Bytes that are truncated, da
 version, or of another kind than `Type`, are refused.
 """
 function load(source::Saved)::Stored
-    bytes, kind = bytes_of(source), Ref{Int32}(0)
-    C.saved_kind(bytes, length(bytes), kind)
-    return load_as(KINDS[kind[]], bytes)
+    return with_bytes(source) do bytes
+        kind = Ref{Int32}(0)
+        C.saved_kind(bytes, length(bytes), kind)
+        load_as(KINDS[kind[]], bytes)
+    end
 end
 
-load(source::Saved, ::Type{T}) where {T<:Stored} = load_as(T, bytes_of(source))
+load(source::Saved, ::Type{T}) where {T<:Stored} = with_bytes(bytes -> load_as(T, bytes), source)
 
 # The cycle functions keep a value that is sent twice one value.
 function Serialization.serialize(serializer::AbstractSerializer, value::Stored)::Nothing

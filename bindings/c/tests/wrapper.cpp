@@ -68,6 +68,7 @@ void decompositions_give_terms_and_diagnostics() {
   const Vector terms{0, 0, -2, 1, 0, 0};
   const auto tensor = tercet::Tensor::from_components(terms, 3);
   const auto found = tercet::Decomposition::load(tercet::decompose(tensor, 2).save());
+  EXPECT(tercet::decompose(tensor).rank() == 2);
   EXPECT(found.rank() == 2 && found.dim() == 3 && near(found.components(), terms));
   EXPECT(near(found.directions(), {0, 0, -1, 1, 0, 0}) && near(found.weights(), {8, 1}));
   EXPECT(near(found.tensor().packed(), tensor.packed()));

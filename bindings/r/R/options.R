@@ -53,6 +53,13 @@ as_whole <- function(x, name, least) {
   as.integer(x)
 }
 
+# The choice that `x` is, or is the start of.
+as_choice <- function(x, name, choices) {
+  chosen <- if (is.character(x) && length(x) == 1L) choices[pmatch(x, choices)] else NA
+  if (is.na(chosen)) refuse("`", name, "` must be one of ", quoted(choices))
+  chosen
+}
+
 # The library chooses a rank or count of 0.
 as_count <- function(x, name) {
   if (is.null(x)) 0L else as_whole(x, name, least = 1L)

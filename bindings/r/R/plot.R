@@ -5,7 +5,7 @@ max_linear_ratio <- 100
 
 plot.tercet_mixture <- function(x, what = "clusters", data = NULL, columns = NULL, level = 0.95,
                                 max_points = 20000, col = NULL, ...) {
-  what <- match.arg(what, c("clusters", "BIC"))
+  what <- as_choice(what, "what", c("clusters", "BIC"))
   if (what == "BIC") {
     return(plot_scores(x, ...))
   }

@@ -1,7 +1,7 @@
 # Results for each row.
 
 predict.tercet_mixture <- function(object, newdata, type = "all", ...) {
-  type <- match.arg(type, c("all", "classification", "z", "log_density", "denoised", "projection"))
+  type <- as_choice(type, "type", c("all", names(score_jobs)))
   options <- as_options(list(...))
   rows <- if (missing(newdata)) fitted_rows(object, "`newdata`") else new_rows(object, newdata)
   if (type != "all") {

@@ -127,7 +127,7 @@ element_sizes <- c(f64 = 8L, f32 = 4L, i32 = 4L, i16 = 2L)
 
 raw_rows <- function(bytes, type, columns) {
   if (!is.raw(bytes)) refuse("`bytes` must be a raw vector, but is ", kind_of(bytes))
-  type <- match.arg(type, names(element_sizes))
+  type <- as_choice(type, "type", names(element_sizes))
   rows <- c(list(values = bytes, type = type), as_columns(columns))
   row_size <- as.double(element_sizes[[type]]) * rows$d
   if (length(bytes) %% row_size != 0) {

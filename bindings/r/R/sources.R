@@ -20,8 +20,16 @@ block_reader <- function(next_block, names) {
   force(names)
   function(number) {
     block <- next_block(number)
-    if (!is.null(block)) part_rows(block, memory_rows, names)
+    if (is_plain_matrix(block) && identical(dimnames(block)[[2L]], names)) {
+      list(values = block, d = dim(block)[2L]) # The usual block, without the checks of other kinds.
+    } else if (!is.null(block)) {
+      part_rows(block, memory_rows, names)
+    }
   }
+}
+
+is_plain_matrix <- function(x) {
+  is.double(x) && is.matrix(x) && !is.object(x)
 }
 
 # A block or a shard is rows, or `list(x = rows, weights = weights)`.

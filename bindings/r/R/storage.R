@@ -1,16 +1,16 @@
 # The library's byte format, which C and Julia read and write too.
 
 to_bytes <- function(x) {
-  if (inherits(x, c("tercet_mixture", "tercet_decomposition", "tercet_moments"))) {
+  if (inherits(x, c("tercet_mixture", "tercet_decomposition", "tercet_moments", "tercet_tensor"))) {
     return(x$bytes)
   }
   if (length(dim(x)) != 3L) refuse("`x` must be a mixture, decomposition, accumulator or tensor")
-  run("save_tensor", list(tensor = as_tensor(x)))
+  pack_tensor(x)$bytes
 }
 
 from_bytes <- function(bytes, names = NULL, packed = FALSE) {
   if (!is.raw(bytes)) refuse("`bytes` must be a raw vector, but is ", kind_of(bytes))
-  arguments <- list(bytes = bytes)
+  arguments <- list(bytes = as.vector(bytes))
   checked_names <- function(d) {
     if (!is.null(names) && (!is.character(names) || length(names) != d)) {
       refuse("`names` must name ", counted(d, "column"))
@@ -21,7 +21,7 @@ from_bytes <- function(bytes, names = NULL, packed = FALSE) {
   if (kind == "tensor") {
     tensor <- run_for_tensor("load_tensor", arguments, NULL, packed)
     names <- checked_names(nrow(tensor))
-    if (packed) tensor$names <- names
+    if (packed) tensor["names"] <- list(names)
     if (!packed && !is.null(names)) dimnames(tensor) <- list(names, names, names)
     return(tensor)
   }
@@ -34,12 +34,17 @@ from_bytes <- function(bytes, names = NULL, packed = FALSE) {
 }
 
 write_tercet <- function(x, file) {
-  writeBin(to_bytes(x), file)
+  run("write_file", list(bytes = to_bytes(x), file = as_path(file)))
   invisible(x)
 }
 
 read_tercet <- function(file, names = NULL, packed = FALSE) {
-  if (!is.character(file) || length(file) != 1L) refuse("`file` must be the name of a file")
-  if (!utils::file_test("-f", file)) refuse("there is no file ", quoted(file))
-  from_bytes(readBin(file, "raw", file.size(file)), names, packed)
+  size <- file.size(as_path(file))
+  if (is.na(size)) refuse("there is no file ", quoted(file))
+  from_bytes(run("read_file", list(file = file, size = size)), names, packed)
+}
+
+as_path <- function(file) {
+  if (!is.character(file) || !is_setting(file)) refuse("`file` must be the name of a file")
+  file
 }

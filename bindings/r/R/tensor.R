@@ -3,7 +3,7 @@
 # The form that src/tensors.c reads.
 as_tensor <- function(t) {
   if (inherits(t, "tercet_tensor")) {
-    return(c(unclass(t), packed = TRUE))
+    return(unclass(t))
   }
   t <- as_doubles(t, "t")
   shape <- dim(t)
@@ -11,15 +11,15 @@ as_tensor <- function(t) {
     found <- if (is.null(shape)) "a vector" else paste(shape, collapse = " x ")
     refuse("`t` must be an array of d x d x d numbers, but is ", found)
   }
-  list(entries = t, d = shape[1L], names = dimnames(t)[[1L]], packed = FALSE)
+  list(dense = t, d = shape[1L], names = dimnames(t)[[1L]])
 }
 
 # Runs a job that gives a tensor.
 run_for_tensor <- function(name, arguments, names, packed) {
   if (!isTRUE(packed) && !isFALSE(packed)) refuse("`packed` must be TRUE or FALSE")
   dimnames <- if (!is.null(names)) list(names, names, names)
-  parts <- run(name, c(arguments, list(packed = packed, dimnames = dimnames)))
-  if (packed) structure(c(parts, list(names = names)), class = "tercet_tensor") else parts$entries
+  tensor <- run(name, c(arguments, list(packed = packed, dimnames = dimnames)))
+  if (packed) `class<-`(c(tensor, list(names = names)), "tercet_tensor") else tensor
 }
 
 third_cumulant <- function(x, weights = NULL, packed = FALSE, ...) {
@@ -33,21 +33,24 @@ third_cumulant <- function(x, weights = NULL, packed = FALSE, ...) {
 }
 
 pack_tensor <- function(t, average = FALSE) {
-  tensor <- if (is.vector(t, "numeric")) packed_entries(t) else as_tensor(t)
+  tensor <- if (is.vector(t, "numeric")) as_packed(t) else as_tensor(t)
   run_for_tensor("convert_tensor", list(tensor = tensor, average = average), tensor$names, TRUE)
 }
 
-packed_entries <- function(entries) {
+as_packed <- function(entries) {
   d <- floor((6 * length(entries))^(1 / 3))
-  if (packed_position(d, d, d) != length(entries)) {
+  if (packed_length(d) != length(entries)) {
     refuse("a packed tensor has d (d + 1) (d + 2) / 6 entries, never ", length(entries))
   }
-  list(entries = as.double(entries), d = d, packed = TRUE)
+  list(packed = as.double(entries), d = d)
 }
 
-# For i >= j >= k.
-packed_position <- function(i, j, k) {
-  choose(i + 1, 3) + choose(j, 2) + k
+packed_length <- function(d) {
+  choose(d + 2, 3)
+}
+
+packed_entries <- function(t) {
+  run("packed_entries", list(tensor = as_tensor(t)))
 }
 
 compose_tensor <- function(components, packed = FALSE) {
@@ -92,10 +95,8 @@ dimnames.tercet_tensor <- function(x) {
   # A one-column matrix has an array's rules for indices, and refuses those out of bounds.
   all <- matrix(seq_len(x$d), dimnames = list(x$names, NULL))
   at <- list(c(all[i, 1L]), c(all[j, 1L]), c(all[k, 1L]))
-  grid <- expand.grid(at)
-  high <- do.call(pmax, grid)
-  low <- do.call(pmin, grid)
-  entries <- x$entries[packed_position(high, rowSums(grid) - high - low, low)]
+  if (anyNA(at, recursive = TRUE)) refuse("a packed tensor takes no NA as an index")
+  entries <- run("tensor_entries", list(tensor = x, indices = do.call(rbind, expand.grid(at))))
   names <- if (!is.null(x$names)) lapply(at, function(index) x$names[index])
   entries <- array(entries, lengths(at), names)
   if (drop) drop(entries) else entries
@@ -104,7 +105,7 @@ dimnames.tercet_tensor <- function(x) {
 print.tercet_tensor <- function(x, ...) {
   cat(
     "A symmetric ", paste(dim(x), collapse = " x "), " tensor, packed into ",
-    counted(length(x$entries), "number"), "\n",
+    counted(packed_length(x$d), "number"), "\n",
     sep = ""
   )
   invisible(x)

@@ -1,5 +1,6 @@
 \name{pack_tensor}
 \alias{pack_tensor}
+\alias{packed_entries}
 \alias{compose_tensor}
 \alias{contract_tensor}
 \alias{tensor_norm}
@@ -11,11 +12,12 @@
 \title{Symmetric Tensors}
 \description{
   A tensor is a plain array of d x d x d numbers, or a packed one that holds each distinct entry
-  once. Every function takes both. A packed tensor is indexed like an array, and
-  \code{\link{as.array}} unpacks it.
+  once. Every function takes both. A packed tensor is indexed like an array, but each indexing reads
+  all of it, so take whole slices or unpack it with \code{\link{as.array}}.
 }
 \usage{
 pack_tensor(t, average = FALSE)
+packed_entries(t)
 compose_tensor(components, packed = FALSE)
 contract_tensor(t, vector)
 tensor_norm(t)
@@ -30,7 +32,7 @@ tensor_norm(t)
   \item{vector}{d numbers.}
 }
 \value{
-  \code{pack_tensor} gives a packed tensor, whose element \code{entries} is the vector above.
+  \code{pack_tensor} gives a packed tensor, and \code{packed_entries} the vector described above.
   \code{compose_tensor} gives the sum of \code{a \%o\% a \%o\% a} over the components \code{a}.
   \code{contract_tensor} gives the matrix that is the sum of \code{t[, , k] * vector[k]}.
   \code{tensor_norm} gives the root of the sum of the squares of all the entries.

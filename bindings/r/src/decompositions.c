@@ -16,8 +16,7 @@ static SEXP decomposition_value(job *job) {
   const tercet_diagnostic *diagnostics;
   check(job, tercet_decomposition_diagnostics(found, &diagnostics, &length));
   put(value, "diagnostics", diagnostics_list(diagnostics, length));
-  check(job, tercet_decomposition_save(found, &job->bytes));
-  put(value, "bytes", take_bytes(job));
+  PUT_BYTES(job, value, tercet_decomposition_save, found);
   UNPROTECT(1);
   return value;
 }
@@ -35,6 +34,7 @@ SEXP decompose(job *job) {
 }
 
 SEXP load_decomposition(job *job) {
+  job->loaded = argument(job, "bytes");
   read_decomposition(job);
   return decomposition_value(job);
 }

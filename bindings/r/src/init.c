@@ -30,10 +30,11 @@ static const struct {
     JOB(project),         JOB(simulate),         JOB(fit_gaussian),       JOB(deconvolve),
     JOB(new_mixture),     JOB(load_mixture),     JOB(estimate_errors),    JOB(reorder_mixture),
     JOB(discriminant),    JOB(third_cumulant),   JOB(convert_tensor),     JOB(compose_tensor),
-    JOB(contract_tensor), JOB(tensor_norm),      JOB(save_tensor),        JOB(load_tensor),
+    JOB(contract_tensor), JOB(tensor_norm),      JOB(packed_entries),     JOB(load_tensor),
     JOB(decompose),       JOB(diagonalize),      JOB(load_decomposition), JOB(decomposed_tensor),
     JOB(add_moments),     JOB(match_components), JOB(merge_moments),      JOB(moments_cumulant),
     JOB(load_moments),    JOB(answer),           JOB(saved_kind),         JOB(version),
+    JOB(tensor_entries),  JOB(write_file),       JOB(read_file),
 };
 
 static SEXP run(SEXP name, SEXP arguments) {

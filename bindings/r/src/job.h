@@ -41,6 +41,7 @@ struct job {
   SEXP model_bytes;
   tercet_mixture *mixture;
   tercet_bytes *bytes;
+  SEXP loaded; /* The bytes of the result, if the job only loads it. */
 };
 
 /* job.c */
@@ -67,6 +68,13 @@ SEXP diagnostics_list(const tercet_diagnostic *, int64_t length);
     check(job, getter(handle, REAL(out), XLENGTH(out)));    \
   } while (0)
 
+/* Sets the element "bytes" of `list` by save(handle, &bytes), unless the job has them already. */
+#define PUT_BYTES(job, list, save, handle)                               \
+  do {                                                                   \
+    if (!job->loaded) check(job, save(handle, &job->bytes));             \
+    put(list, "bytes", job->loaded ? job->loaded : take_bytes(job));     \
+  } while (0)
+
 /* options.c */
 const tercet_options *job_options(job *);
 void erase_bar(job *);
@@ -78,8 +86,8 @@ job_body answer;
 /* tensors.c */
 void read_tensor(job *);
 SEXP tensor_value(job *);
-job_body convert_tensor, compose_tensor, third_cumulant, contract_tensor, tensor_norm, save_tensor,
-    load_tensor;
+job_body convert_tensor, compose_tensor, third_cumulant, contract_tensor, tensor_norm,
+    packed_entries, tensor_entries, load_tensor;
 
 /* decompositions.c */
 job_body decompose, load_decomposition, decomposed_tensor, diagonalize, match_components;
@@ -94,6 +102,9 @@ job_body fit_gaussian, deconvolve, new_mixture, load_mixture, estimate_errors, r
 
 /* scores.c */
 job_body labels, posteriors, log_densities, denoise, project, simulate;
+
+/* files.c */
+job_body write_file, read_file;
 
 /* deferred.c */
 void register_deferred(DllInfo *);

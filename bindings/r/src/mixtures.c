@@ -36,8 +36,7 @@ static SEXP mixture_value(job *job) {
   const tercet_diagnostic *diagnostics;
   check(job, tercet_mixture_diagnostics(mixture, &diagnostics, &length));
   put(value, "diagnostics", diagnostics_list(diagnostics, length));
-  check(job, tercet_mixture_save(mixture, &job->bytes));
-  put(value, "bytes", take_bytes(job));
+  PUT_BYTES(job, value, tercet_mixture_save, mixture);
   UNPROTECT(1);
   return value;
 }
@@ -79,7 +78,7 @@ SEXP new_mixture(job *job) {
 }
 
 SEXP load_mixture(job *job) {
-  SEXP bytes = argument(job, "bytes");
+  SEXP bytes = job->loaded = argument(job, "bytes");
   check(job, tercet_mixture_load(RAW_RO(bytes), XLENGTH(bytes), &job->mixture));
   return mixture_value(job);
 }

@@ -30,8 +30,7 @@ static SEXP moments_value(job *job) {
       check(job, status);
     }
   }
-  check(job, tercet_moments_save(moments, &job->bytes));
-  put(value, "bytes", take_bytes(job));
+  PUT_BYTES(job, value, tercet_moments_save, moments);
   UNPROTECT(1);
   return value;
 }
@@ -55,6 +54,7 @@ SEXP merge_moments(job *job) {
 }
 
 SEXP load_moments(job *job) {
+  job->loaded = argument(job, "bytes");
   read_moments(job, "bytes", &job->moments);
   return moments_value(job);
 }

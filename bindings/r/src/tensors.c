@@ -1,40 +1,43 @@
-/* Tensors. R holds one as its dense or its packed entries. */
+/* Tensors. R holds one as a dense array, or packed, as its saved bytes. */
 
 #include "job.h"
 
-/* Makes the job's tensor from the argument "tensor", which R/tensor.R describes. */
+/* Makes the job's tensor from the argument "tensor": a list of its `d`, and its `bytes`, `dense`
+ * entries or `packed` entries. R has checked the number of entries. */
 void read_tensor(job *job) {
-  SEXP tensor = argument(job, "tensor"), entries = element(tensor, "entries");
-  double dim = Rf_asInteger(element(tensor, "d"));
-  bool is_packed = Rf_asLogical(element(tensor, "packed")) == TRUE;
-  if (Rf_xlength(entries) != (is_packed ? dim * (dim + 1) * (dim + 2) / 6 : dim * dim * dim)) {
-    Rf_error("the number of the tensor's entries does not suit its dimension");
+  SEXP tensor = argument(job, "tensor"), bytes = element(tensor, "bytes");
+  SEXP dense = element(tensor, "dense"), packed = element(tensor, "packed");
+  int dim = Rf_asInteger(element(tensor, "d"));
+  if (!Rf_isNull(packed)) {
+    check(job, tercet_tensor_from_packed(REAL_RO(packed), dim, &job->tensor));
+  } else if (Rf_isNull(dense)) {
+    check(job, tercet_tensor_load(RAW_RO(bytes), XLENGTH(bytes), &job->tensor));
+  } else if (flag_argument(job, "average")) {
+    check(job, tercet_tensor_from_dense_averaged(REAL_RO(dense), dim, &job->tensor));
+  } else {
+    check(job, tercet_tensor_from_dense(REAL_RO(dense), dim, &job->tensor));
   }
-  tercet_status (*make)(const double *, int64_t, tercet_tensor **) =
-      is_packed                        ? tercet_tensor_from_packed
-      : flag_argument(job, "average") ? tercet_tensor_from_dense_averaged
-                                       : tercet_tensor_from_dense;
-  check(job, make(REAL_RO(entries), (int64_t)dim, &job->tensor));
+}
+
+static SEXP dense_value(job *job) {
+  int dim = (int)tercet_tensor_dim(job->tensor);
+  SEXP out = PROTECT(new_vector(REALSXP, (R_xlen_t)dim * dim * dim));
+  check(job, tercet_tensor_to_dense(job->tensor, REAL(out), XLENGTH(out)));
+  SEXP shape = PROTECT(Rf_allocVector(INTSXP, 3));
+  for (int i = 0; i < 3; i++) INTEGER(shape)[i] = dim;
+  Rf_setAttrib(out, R_DimSymbol, shape);
+  Rf_setAttrib(out, R_DimNamesSymbol, argument(job, "dimnames"));
+  UNPROTECT(2);
+  return out;
 }
 
 /* The job's tensor, in the form that the argument "packed" asks for. */
 SEXP tensor_value(job *job) {
-  const char *names[] = {"entries", "d", ""};
+  if (!flag_argument(job, "packed")) return dense_value(job);
+  const char *names[] = {"d", "bytes", ""};
   SEXP value = PROTECT(Rf_mkNamed(VECSXP, names));
-  int64_t dim = tercet_tensor_dim(job->tensor);
-  put(value, "d", Rf_ScalarInteger((int)dim));
-  if (flag_argument(job, "packed")) {
-    SEXP entries = new_vector(REALSXP, tercet_tensor_packed_length(job->tensor));
-    PUT_NUMBERS(job, value, "entries", entries, tercet_tensor_to_packed, job->tensor);
-  } else {
-    SEXP entries = new_vector(REALSXP, dim * dim * dim);
-    PUT_NUMBERS(job, value, "entries", entries, tercet_tensor_to_dense, job->tensor);
-    SEXP shape = PROTECT(Rf_allocVector(INTSXP, 3));
-    for (int i = 0; i < 3; i++) INTEGER(shape)[i] = (int)dim;
-    Rf_setAttrib(entries, R_DimSymbol, shape);
-    Rf_setAttrib(entries, R_DimNamesSymbol, argument(job, "dimnames"));
-    UNPROTECT(1);
-  }
+  put(value, "d", Rf_ScalarInteger((int)tercet_tensor_dim(job->tensor)));
+  PUT_BYTES(job, value, tercet_tensor_save, job->tensor);
   UNPROTECT(1);
   return value;
 }
@@ -75,14 +78,29 @@ SEXP tensor_norm(job *job) {
   return Rf_ScalarReal(norm);
 }
 
-SEXP save_tensor(job *job) {
+SEXP packed_entries(job *job) {
   read_tensor(job);
-  check(job, tercet_tensor_save(job->tensor, &job->bytes));
-  return take_bytes(job);
+  SEXP out = PROTECT(new_vector(REALSXP, tercet_tensor_packed_length(job->tensor)));
+  check(job, tercet_tensor_to_packed(job->tensor, REAL(out), XLENGTH(out)));
+  UNPROTECT(1);
+  return out;
+}
+
+/* One entry for each three indices, which count from 1. */
+SEXP tensor_entries(job *job) {
+  read_tensor(job);
+  SEXP indices = argument(job, "indices");
+  SEXP out = PROTECT(new_vector(REALSXP, XLENGTH(indices) / 3));
+  const int *at = INTEGER_RO(indices);
+  for (R_xlen_t entry = 0; entry < XLENGTH(out); entry++, at += 3) {
+    check(job, tercet_tensor_get(job->tensor, at[0] - 1, at[1] - 1, at[2] - 1, &REAL(out)[entry]));
+  }
+  UNPROTECT(1);
+  return out;
 }
 
 SEXP load_tensor(job *job) {
-  SEXP bytes = argument(job, "bytes");
+  SEXP bytes = job->loaded = argument(job, "bytes");
   check(job, tercet_tensor_load(RAW_RO(bytes), XLENGTH(bytes), &job->tensor));
   return tensor_value(job);
 }

@@ -52,6 +52,13 @@ test("truncated, damaged or foreign bytes are refused", {
   expect_refusal(to_bytes(faithful), "invalid_argument")
 })
 
+test("a file that cannot be written or read is an error", {
+  said <- function(code) tryCatch(code, error = conditionMessage)
+  expect(startsWith(said(write_tercet(fit, file.path(tempfile(), "model"))), "cannot write"))
+  expect(startsWith(said(read_tercet(tempdir())), "cannot read"))
+  expect_refusal(write_tercet(fit, NA), "invalid_argument", "`file`")
+})
+
 test("a mixture whose bytes change after use is read again", {
   model <- gaussian_mixture(1:2, c(0, 5), 1)
   expect(predict(model, 4, "classification") == 2)

@@ -37,6 +37,7 @@ test("a packed tensor unpacks and is indexed like its array", {
 test("packed entries of any dimension make a tensor", {
   for (d in 1:40) expect(nrow(pack_tensor(numeric(choose(d + 2, 3)))) == d)
   expect(identical(c(as.array(pack_tensor(1:4))), c(1, 2, 2, 3, 2, 3, 3, 4)))
+  expect(identical(packed_entries(pack_tensor(1:10)), as.double(1:10)))
   expect_refusal(pack_tensor(1:5), "invalid_argument", "never 5")
 })
 

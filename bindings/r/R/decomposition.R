@@ -5,7 +5,7 @@ decompose_tensor <- function(t, rank = NULL, start = NULL, average = FALSE, ...)
   if (!is.null(start)) start <- as_components(start, "start")
   options <- seeded_options(list(...))
   parts <- run("decompose", list(
-    tensor = tensor, rank = as_count(rank, "rank"), average = average,
+    tensor = tensor, rank = as_count(rank, "rank"), average = as_flag(average, "average"),
     start = start, options = options
   ))
   new_decomposition(parts, tensor$names, match.call(), options$seed)

@@ -10,6 +10,9 @@ deconvolve <- function(x, k = NULL, weights = NULL, start = NULL, na.action, ...
 
 fit_mixture <- function(job, x, k, weights, start, na_action, options, call) {
   if (length(k) > 1L) {
+    if (any(c("min_count", "max_count") %in% names(options))) {
+      refuse("give the range of `k` once, without `min_count` or `max_count`")
+    }
     options <- c(options, count_range(k))
     k <- NULL
   }

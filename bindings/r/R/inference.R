@@ -72,9 +72,7 @@ column_labels <- function(means) {
 }
 
 confint.tercet_mixture <- function(object, parm, level = 0.95, ...) {
-  if (!is_setting(level) || !is.numeric(level) || level <= 0 || level >= 1) {
-    refuse("`level` must lie between 0 and 1")
-  }
+  level <- as_level(level)
   errors <- flattened(standard_errors(object, ...))
   chosen <- setNames(seq_along(errors), names(errors))
   if (!missing(parm)) chosen <- chosen[parm]

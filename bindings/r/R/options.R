@@ -53,6 +53,18 @@ as_whole <- function(x, name, least) {
   as.integer(x)
 }
 
+as_level <- function(level) {
+  if (!is_setting(level) || !is.numeric(level) || level <= 0 || level >= 1) {
+    refuse("`level` must lie between 0 and 1")
+  }
+  level
+}
+
+as_flag <- function(x, name) {
+  if (!isTRUE(x) && !isFALSE(x)) refuse("`", name, "` must be TRUE or FALSE")
+  x
+}
+
 # The choice that `x` is, or is the start of.
 as_choice <- function(x, name, choices) {
   chosen <- if (is.character(x) && length(x) == 1L) choices[pmatch(x, choices)] else NA

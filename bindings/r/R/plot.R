@@ -3,9 +3,9 @@
 # Weights whose ratio is larger get a logarithmic axis.
 max_linear_ratio <- 100
 
-plot.tercet_mixture <- function(x, what = "clusters", data = NULL, columns = NULL, level = 0.95,
-                                max_points = 20000, col = NULL, ...) {
-  what <- as_choice(what, "what", c("clusters", "BIC"))
+plot.tercet_mixture <- function(x, what = "classification", data = NULL, columns = NULL,
+                                level = 0.95, max_points = 20000, col = NULL, ...) {
+  what <- as_choice(what, "what", c("classification", "BIC"))
   if (what == "BIC") {
     return(plot_scores(x, ...))
   }
@@ -16,7 +16,7 @@ plot.tercet_mixture <- function(x, what = "clusters", data = NULL, columns = NUL
   if (ncol(view$means) == 1L) {
     plot_histogram(view, x$weights, colours, ...)
   } else {
-    plot_plane(view, level, colours, ...)
+    plot_plane(view, as_level(level), colours, ...)
   }
   invisible(x)
 }
@@ -105,6 +105,7 @@ plot_histogram <- function(view, weights, colours, ...) {
   means <- view$means[, 1L]
   deviation <- sqrt(view$covariance[1L, 1L])
   extent <- range(view$points, means - 3 * deviation, means + 3 * deviation)
+  if (diff(extent) == 0) extent <- extent + c(-1, 1) * max(abs(extent), 1)
   breaks <- pretty(extent, min(max(2 * sqrt(length(view$labels)), 10), 120))
   bins <- findInterval(view$points, breaks, all.inside = TRUE)
   shares <- tapply(view$weights, factor(bins, seq_along(diff(breaks))), sum) / sum(view$weights)
@@ -120,7 +121,7 @@ plot_histogram <- function(view, weights, colours, ...) {
   ), ...)
   lefts <- breaks[-length(breaks)]
   graphics::rect(lefts, 0, breaks[-1L], heights, col = "grey88", border = "grey75")
-  graphics::matlines(grid, curves, col = colours, lty = 1L, lwd = 2)
+  for (j in seq_along(means)) graphics::lines(grid, curves[, j], col = colours[j], lwd = 2)
   graphics::lines(grid, rowSums(curves), lty = 2L)
   graphics::mtext(seq_along(means), at = means, col = colours, cex = graphics::par("cex"))
 }

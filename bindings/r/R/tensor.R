@@ -16,9 +16,8 @@ as_tensor <- function(t) {
 
 # Runs a job that gives a tensor.
 run_for_tensor <- function(name, arguments, names, packed) {
-  if (!isTRUE(packed) && !isFALSE(packed)) refuse("`packed` must be TRUE or FALSE")
   dimnames <- if (!is.null(names)) list(names, names, names)
-  tensor <- run(name, c(arguments, list(packed = packed, dimnames = dimnames)))
+  tensor <- run(name, c(arguments, list(packed = as_flag(packed, "packed"), dimnames = dimnames)))
   if (packed) `class<-`(c(tensor, list(names = names)), "tercet_tensor") else tensor
 }
 
@@ -34,7 +33,8 @@ third_cumulant <- function(x, weights = NULL, packed = FALSE, ...) {
 
 pack_tensor <- function(t, average = FALSE) {
   tensor <- if (is.vector(t, "numeric")) as_packed(t) else as_tensor(t)
-  run_for_tensor("convert_tensor", list(tensor = tensor, average = average), tensor$names, TRUE)
+  arguments <- list(tensor = tensor, average = as_flag(average, "average"))
+  run_for_tensor("convert_tensor", arguments, tensor$names, TRUE)
 }
 
 as_packed <- function(entries) {

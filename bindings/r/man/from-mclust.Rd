@@ -40,7 +40,7 @@
     \code{sim()} \tab \code{simulate(fit, n)} \cr
     \code{MclustBootstrap()} \tab \code{confint(fit)}, without resampling \cr
     \code{MclustDR()} \tab \code{discriminant(fit)} \cr
-    \code{plot(fit, "classification")} \tab \code{plot(fit)} \cr
+    \code{plot(fit, "classification")} \tab the same, or \code{plot(fit)} \cr
     \code{plot(fit, "BIC")} \tab the same, with the best at the bottom
   }
 }

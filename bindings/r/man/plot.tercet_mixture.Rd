@@ -3,12 +3,12 @@
 \title{Plot a Mixture}
 \description{Draws the clusters with their ellipses, or BIC against the number of components.}
 \usage{
-\method{plot}{tercet_mixture}(x, what = "clusters", data = NULL, columns = NULL,
-     level = 0.95, max_points = 20000, col = NULL, ...)
+\method{plot}{tercet_mixture}(x, what = "classification", data = NULL,
+     columns = NULL, level = 0.95, max_points = 20000, col = NULL, ...)
 }
 \arguments{
   \item{x}{A \link[=tercet_mixture]{mixture}.}
-  \item{what}{\code{"clusters"}, or \code{"BIC"} for a Gaussian fit that chose \code{k}.}
+  \item{what}{\code{"classification"}, or \code{"BIC"} for a Gaussian fit that chose \code{k}.}
   \item{data}{The rows to draw; by default those that were fitted, if the mixture keeps them.}
   \item{columns}{One or two columns to draw, by name or number.}
   \item{level}{The share of each component that its ellipse holds.}

@@ -82,6 +82,7 @@ test("k is chosen, freely or within a range", {
   for (k in list(0, -1, 2.5, NA, "3", c(2, 5), 1e10)) {
     expect_refusal(fit_gaussian(x, k), "invalid_argument", "`k`")
   }
+  expect_refusal(fit_gaussian(x, 2:3, max_count = 5), "invalid_argument", "once")
   expect_refusal(fit_gaussian(x, 1e6), "limit_exceeded")
 })
 
@@ -174,6 +175,7 @@ test("every plot draws, over the range of what it shows", {
   expect(spans(geyser$means[, 1], geyser$means[, 2]))
   for (k in 1:2) plot(fit_gaussian(iris[1:4], k))
   plot(gaussian_mixture(1:2, 0:1, 0))
+  plot(fit_gaussian(rep(1, 10), 1))
   plot(decompose_tensor(compose_tensor(diag(1:3))))
   expect(spans(1:3, (1:3)^3))
   expect_refusal(plot(fit, "BIC"), "unavailable", "chosen k")

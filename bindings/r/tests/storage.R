@@ -39,6 +39,18 @@ test("every kind of result goes to the library's bytes and back", {
   )
 })
 
+test("all.equal allows for rounding in every kind of result", {
+  scaled <- function(factor) {
+    x <- as.matrix(trees) * factor
+    list(
+      fit_gaussian(x, 1, seed = 1), decompose_tensor(third_cumulant(x), 1, seed = 1),
+      moments(x), third_cumulant(x, packed = TRUE)
+    )
+  }
+  agree <- function(factor) mapply(function(...) isTRUE(all.equal(...)), scaled(1), scaled(factor))
+  expect(all(agree(1 + 1e-13)), !any(agree(1.01)))
+})
+
 test("truncated, damaged or foreign bytes are refused", {
   for (bytes in lapply(values, to_bytes)) {
     expect_refusal(from_bytes(bytes[-length(bytes)]), "bad_bytes", "truncated")

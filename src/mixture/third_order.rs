@@ -32,7 +32,13 @@ pub fn deconvolve_moments(moments: &Moments, count: usize, options: &Options) ->
 
 /// Algorithm 4. It adds the covariance to Algorithm 3, and every [`Mixture`] holds that.
 pub fn fit_gaussian_moments(moments: &Moments, count: usize, options: &Options) -> Result<Mixture> {
-    deconvolve_moments(moments, count, options)
+    deconvolve_moments(moments, count, options).map(as_gaussian)
+}
+
+/// Marks the result of Algorithm 3 as that of Algorithm 4.
+pub fn as_gaussian(mut mixture: Mixture) -> Mixture {
+    mixture.diagnostics_mut().set("job", "gaussian");
+    mixture
 }
 
 /// Algorithms 3 and 4 on the rows of `source`, which are read once.
@@ -94,6 +100,7 @@ fn estimate(
     let (means, covariance) = (frame.restore(&centres), frame.restore_covariance(&covariance));
     let mut mixture = Mixture::new(weights, means, covariance)?.sorted();
     let (diagnostics, found) = (mixture.diagnostics_mut(), decomposition.diagnostics());
+    diagnostics.set("job", "deconvolution");
     diagnostics.set("method", found.text("method")?);
     diagnostics.set("route", "third_order");
     diagnostics.set("stop_reason", found.text("stop_reason")?);

@@ -1,0 +1,104 @@
+//! The search among starts, judged by the phases alone.
+//!
+//! A solution that fits all the rows and is determined by them ends it. Starts are tried on the
+//! sample, and only those that fit it are taken to all the rows.
+
+use super::signal::Signal;
+use super::span::dimension;
+use super::starts::{Starts, TRIMMED, gaussian_score};
+use super::study::{Estimate, Reach, Study, equation_count};
+use super::tuning::*;
+use crate::base::Result;
+
+pub struct Found {
+    pub estimate: Estimate,
+    /// Where it came from, and the kind of that start.
+    pub start: Signal,
+    pub origin: &'static str,
+    pub starts: usize,
+    /// Whether the test has rejected as many distinct centres in some other span.
+    pub contested: bool,
+}
+
+impl Found {
+    pub fn count(&self) -> usize {
+        self.estimate.signal.count()
+    }
+
+    /// A solution that does not fit is solved again on all the rows, with weights that expect the
+    /// misfit. Those that expect none would move the centres to imitate it.
+    pub fn completed(self, study: &mut Study) -> Result<Self> {
+        let Estimate { reach, signal, verdict, .. } = &self.estimate;
+        if *reach == Reach::All && (self.estimate.fits() || study.must_stop()) {
+            return Ok(self);
+        }
+        let score = |signal| gaussian_score(&study.stage.rows, signal, study.rows.control.isa);
+        let from = if score(signal)? > score(&self.start)? { signal } else { &self.start };
+        let excess = (verdict.test.excess() - 1.0) * study.size(Reach::All) / study.size(*reach);
+        let asymmetry = ASYMMETRY_ALLOWANCE * excess.max(0.0);
+        Ok(Self { estimate: study.refine_allowing(from.clone(), Reach::All, asymmetry)?, ..self })
+    }
+}
+
+/// Tests in different spans see different things, and a span that misses the signal has little to
+/// misfit. So an unsound solution there must also explain the rows as well, unless it is one that
+/// set the far rows aside.
+fn beats(study: &Study, later: &Found, earlier: &Found) -> Result<bool> {
+    let standing = |e: &Estimate| (e.fits(), e.is_determined(), e.reach == Reach::All);
+    let (new, old) = (&later.estimate, &earlier.estimate);
+    let less_misfit = CLEARLY_BETTER * new.verdict.test.excess() < old.verdict.test.excess();
+    let better = standing(new) > standing(old) || standing(new) == standing(old) && less_misfit;
+    if !better || new.is_sound() || new.span.is_whole() || later.origin == TRIMMED {
+        return Ok(better);
+    }
+    let score =
+        |found: &Found| gaussian_score(&study.stage.rows, &found.start, study.rows.control.isa);
+    Ok(score(later)? >= score(earlier)?)
+}
+
+/// Tries `first` and other starts, `most` in all or fewer if they are costly.
+pub fn search(
+    study: &mut Study,
+    first: Signal,
+    origin: &'static str,
+    most: usize,
+) -> Result<Found> {
+    let most = most.min(affordable_starts(study, first.count()));
+    let mut starts = Starts::new(first, origin, most);
+    let (mut best, mut finalists, mut agreeing, mut contested) = (None::<Found>, 0, 1, false);
+    while let Some((start, origin)) = starts.next(study)? {
+        let mut estimate = study.refine(start.clone(), Reach::Sample)?;
+        let known = best.as_ref().map(|best| &best.estimate).is_some_and(|best| {
+            best.distance_to(&estimate.signal) < SAME_DISTANCE
+                && (best.reach == Reach::All || !estimate.fits())
+        });
+        agreeing += usize::from(known);
+        if estimate.fits() && !known {
+            // The sample lets a weakly determined solution drift where all the rows would not.
+            let drifted = !estimate.is_determined()
+                && estimate.distance_to(&start) < DRIFT_ERRORS * estimate.verdict.uncertainty;
+            estimate =
+                study.refine(if drifted { start.clone() } else { estimate.signal }, Reach::All)?;
+            finalists += 1;
+        }
+        let done = estimate.is_sound() && !known;
+        contested |= estimate.is_determined() && !estimate.fits() && !estimate.span.is_whole();
+        let found = Found { estimate, start, origin, starts: 0, contested };
+        if !known && best.as_ref().map_or(Ok(true), |best| beats(study, &found, best))? {
+            (best, agreeing) = (Some(found), 1);
+        }
+        if done || finalists == MOST_FINALISTS || agreeing == AGREEMENT || study.must_stop() {
+            break;
+        }
+    }
+    Ok(Found { starts: starts.made(), contested, ..best.expect("there is always a first start") })
+}
+
+/// Counts work and not time, so that a result can be repeated.
+fn affordable_starts(study: &Study, count: usize) -> usize {
+    let dim = dimension(study.stage.rows.rank(), count);
+    let (equations, unknowns) = (equation_count(count, dim, Reach::Sample), count * (dim + 1));
+    let work =
+        equations * (8 * equations * unknowns + REFERENCE_ROWS * (unknowns + MOST_CONTRASTS));
+    (SEARCH_WORK / work as f64).max(LEAST_STARTS as f64) as usize
+}

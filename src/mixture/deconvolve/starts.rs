@@ -1,0 +1,187 @@
+//! Starts of several kinds, made as they are asked for.
+//!
+//! The Gaussian likelihood is misled in two ways. It spends centres on the far rows of heavy tails,
+//! which trimming cures. And it prefers to split noise that has two modes, which the third cumulant
+//! does not see.
+
+use super::signal::Signal;
+use super::span::upper_quartile;
+use super::study::{Reach, Study};
+use super::tuning::*;
+use crate::base::isa::Isa;
+use crate::base::{Matrix, Result, Vector};
+use crate::kernels::{PlaneBuffer, add_squares};
+use crate::mixture::gaussian::search::{Problem, Start};
+use crate::mixture::gaussian::{Classes, nearest_logits};
+use crate::mixture::third_order::{self, LEAST_COUNT};
+use crate::moments::{Cloud, Whitened};
+use crate::passes::{ClassSums, Expectation, Sample, Sums, TILE_ROWS};
+use crate::tensor::Tensor;
+
+pub const TRIMMED: &str = "trimmed";
+
+#[derive(Clone, Copy)]
+enum Kind {
+    /// A Gaussian fit without the far rows.
+    Trimmed,
+    /// Algorithm 3.
+    ThirdOrder,
+    /// A Gaussian fit in the directions in which the rows are skewed.
+    SkewSpan,
+    /// A Gaussian fit of the whole sample.
+    Gaussian,
+    /// A few sweeps of k-means.
+    Random,
+}
+
+/// The kinds are taken in turn.
+const KINDS: [Kind; 5] =
+    [Kind::Trimmed, Kind::ThirdOrder, Kind::SkewSpan, Kind::Gaussian, Kind::Random];
+
+pub struct Starts {
+    first: Option<(Signal, &'static str)>,
+    count: usize,
+    most: usize,
+    made: usize,
+    turn: usize,
+    /// Of the sample.
+    cumulant: Option<Tensor>,
+    /// The sample without its far rows, if it has any.
+    bulk: Option<Whitened>,
+}
+
+impl Starts {
+    /// `first`, and others with as many centres up to `most` in all.
+    pub fn new(first: Signal, origin: &'static str, most: usize) -> Self {
+        let (count, first) = (first.count(), Some((first, origin)));
+        Self {
+            first,
+            count,
+            most: if count == 1 { 1 } else { most },
+            made: 0,
+            turn: 0,
+            cumulant: None,
+            bulk: None,
+        }
+    }
+
+    pub fn made(&self) -> usize {
+        self.made
+    }
+
+    pub fn next(&mut self, study: &mut Study) -> Result<Option<(Signal, &'static str)>> {
+        if self.made == self.most {
+            return Ok(None);
+        }
+        self.made += 1;
+        let mut start = self.first.take();
+        while start.is_none() {
+            start = self.make(KINDS[self.turn % KINDS.len()], study)?;
+            self.turn += 1;
+        }
+        Ok(start)
+    }
+
+    /// `None` for a kind that does not apply.
+    fn make(&mut self, kind: Kind, study: &mut Study) -> Result<Option<(Signal, &'static str)>> {
+        let (count, stage, control) = (self.count, study.stage.clone(), study.rows.control);
+        let (cloud, rank) = (&stage.rows, stage.rows.rank());
+        let first_round = self.turn < KINDS.len();
+        let possible = count <= rank + 1 && study.rows.source.columns() <= MOST_CUMULANT_COLUMNS;
+        match kind {
+            Kind::Trimmed if first_round => self.bulk = bulk(study)?,
+            Kind::ThirdOrder if first_round && possible => {
+                self.cumulant = Some(study.cumulant(Reach::Sample)?.1)
+            }
+            _ => {}
+        }
+        let random = &mut study.rows.random;
+        Ok(Some(match (kind, &self.cumulant) {
+            (Kind::Trimmed, _) => {
+                let Some(bulk) = &self.bulk else { return Ok(None) };
+                let found = Problem::new(bulk, count)?.search(None, random, control)?;
+                let Signal { weights, centres } = signal_of(&found.best.summit.classes);
+                let centres = cloud.frame.whiten(&bulk.frame.restore(&centres));
+                (Signal { weights, centres }, TRIMMED)
+            }
+            (Kind::ThirdOrder, Some(cumulant)) if count >= LEAST_COUNT && first_round => {
+                let (weights, centres) = third_order::centres(cumulant, count, random, control)?;
+                (Signal { weights, centres }, "third_order")
+            }
+            (Kind::SkewSpan, Some(cumulant)) if count <= rank => {
+                let basis = third_order::skew_span(cumulant, count - 1)?;
+                let inside = cloud.projected(control.isa, &basis)?;
+                let found = Problem::new(&inside, count)?.search(None, random, control)?;
+                let mut lift = basis.insert_row(0, 0.0).insert_column(0, 0.0);
+                lift[(0, 0)] = 1.0;
+                let logits = lift * found.best.summit.classes.natural().logits;
+                (signal_of(&Classes(expect(cloud, logits, control.isa)?.classes)), "skew_span")
+            }
+            (Kind::Gaussian, _) => {
+                let problem = Problem::new(cloud, count)?;
+                let best = match first_round {
+                    true => problem.search(None, random, control)?.best,
+                    false => problem.start(Start::Spread, random, control)?,
+                };
+                (signal_of(&best.summit.classes), "gaussian")
+            }
+            (Kind::Random, _) => {
+                let rows: Vec<_> =
+                    (0..count).map(|_| cloud.row(random.below(cloud.rows()))).collect();
+                let mut signal =
+                    Signal { weights: Vector::zeros(count), centres: Matrix::from_columns(&rows) };
+                for _ in 0..RANDOM_SWEEPS {
+                    let logits = nearest_logits(&signal.centres, None);
+                    signal = signal_of(&Classes(expect(cloud, logits, control.isa)?.classes));
+                }
+                (signal, "random")
+            }
+            _ => return Ok(None),
+        }))
+    }
+}
+
+/// The Gaussian fit of a small sample, which is the first start.
+pub fn gaussian(study: &mut Study, count: usize) -> Result<Signal> {
+    let (guess, cloud) =
+        (study.rows.search(count, None, GAUSSIAN_EFFORT)?.guess(), &study.stage.rows);
+    let logits = cloud.frame.functions_from(&guess.frame, &guess.logits);
+    Ok(signal_of(&Classes(expect(cloud, logits, study.rows.control.isa)?.classes)))
+}
+
+fn bulk(study: &Study) -> Result<Option<Whitened>> {
+    let (mut trimmed, control) = (None, study.rows.control);
+    for _ in 0..TRIMMING_ROUNDS {
+        let rows: &Whitened = trimmed.as_ref().unwrap_or(&study.stage.rows);
+        let mut lengths = vec![0.0; rows.weights().len()];
+        add_squares(control.isa, rows.coordinates(), &mut lengths);
+        let limit = TRIMMED_LENGTH * upper_quartile(&lengths, rows.weights());
+        let mut kept = Sample::empty(study.rows.source.columns());
+        for row in (0..rows.rows()).filter(|&row| lengths[row] <= limit) {
+            kept.push(rows.sample.row(row).iter().copied(), rows.sample.weights()[row])?;
+        }
+        if kept.rows() as f64 > (1.0 - LEAST_TRIMMED) * rows.rows() as f64 {
+            break;
+        }
+        trimmed = Some(Whitened::new(kept, None, &study.rows.census, control)?);
+    }
+    Ok(trimmed.filter(|rows| rows.rank() == study.stage.rows.rank()))
+}
+
+fn signal_of(classes: &Classes) -> Signal {
+    let weights = classes.weights().map(|weight| weight.max(LEAST_START_WEIGHT));
+    Signal { weights: &weights / weights.sum(), centres: classes.means() }
+}
+
+fn expect(cloud: &Cloud, logits: Matrix, isa: Isa) -> Result<ClassSums> {
+    let task = Expectation { logits };
+    let mut scratch = PlaneBuffer::new(task.scratch_planes(cloud.rank()), TILE_ROWS)?;
+    Ok(ClassSums::new(cloud.rank(), cloud.average(isa, &task, &mut scratch)))
+}
+
+/// The mean Gaussian log-likelihood of the sample, up to a constant.
+pub fn gaussian_score(cloud: &Cloud, signal: &Signal, isa: Isa) -> Result<f64> {
+    let sums = signal.centres.clone().insert_row(0, 1.0) * Matrix::from_diagonal(&signal.weights);
+    let Some(natural) = Classes(sums).natural_if_feasible() else { return Ok(f64::NEG_INFINITY) };
+    Ok(expect(cloud, natural.logits, isa)?.log_partition + natural.constant)
+}

@@ -3,6 +3,10 @@
 mod abi;
 mod decompose;
 mod deconvolve;
+mod gaussian;
+mod kernels;
 mod model;
+mod moments;
+mod sources;
 mod storage;
 pub mod support;

@@ -2,6 +2,7 @@
 
 use tercet::base::random::Random;
 use tercet::base::{Matrix, Vector};
+use tercet::samples::Samples;
 
 /// Rows with their classes. `rows` has one column for each row, so its storage is row-major.
 pub struct Simulated {
@@ -66,4 +67,9 @@ pub fn recording(name: &str, columns: usize) -> Option<Matrix> {
     let bytes = std::fs::read(path).inspect_err(|_| println!("skipped: {name} is absent")).ok()?;
     let values = bytes.as_chunks().0.iter().map(|&bytes| f64::from(f32::from_le_bytes(bytes)));
     Some(Matrix::from_iterator(columns, bytes.len() / 4 / columns, values))
+}
+
+/// A matrix with one column for each row, as samples.
+pub fn view(rows: &Matrix) -> Samples<'_> {
+    Samples::row_major(rows.as_slice(), rows.nrows())
 }

@@ -55,7 +55,7 @@ impl Rows<'_, '_> {
                 let sums = cloud.average(control.isa, &Expectation { logits }, &mut scratch);
                 Ok(ClassSums::new(cloud.rank(), sums))
             };
-            let start = Classes(expect(frame.functions_from(&guess.frame, &guess.logits))?.classes);
+            let start = Classes(expect(guess.logits_in(&frame))?.classes);
             let summit = climb(&mut expect, start, goal, control)?;
             return Ok(Fitted {
                 frame,

@@ -66,7 +66,7 @@ impl Rows<'_, '_> {
         if count == 1 || rank == 0 {
             return Ok(false);
         }
-        let task = Expectation { logits: cloud.frame.functions_from(&guess.frame, &guess.logits) };
+        let task = Expectation { logits: guess.logits_in(&cloud.frame) };
         let mut scratch = PlaneBuffer::new(count + 2, cloud.rows().min(TILE_ROWS))?;
         let classes =
             Classes(ClassSums::new(rank, cloud.average(isa, &task, &mut scratch)).classes);

@@ -70,7 +70,7 @@ impl Rows<'_, '_> {
 
     fn has_collapsed(&mut self, fitted: &Fitted) -> Result<bool> {
         let (stage, guess) = (self.first_stage(fitted.count())?, fitted.guess());
-        let logits = stage.rows.frame.functions_from(&guess.frame, &guess.logits);
+        let logits = guess.logits_in(&stage.rows.frame);
         let problem = Problem::new(&stage.rows, fitted.count())?;
         Ok(problem
             .climb_from(logits, guess.origin, &mut self.random, self.control)?

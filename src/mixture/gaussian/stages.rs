@@ -17,6 +17,13 @@ pub struct Guess {
     pub origin: &'static str,
 }
 
+impl Guess {
+    /// The same rule as functions of (1, z) in another frame.
+    pub fn logits_in(&self, frame: &Frame) -> Matrix {
+        frame.functions_from(&self.frame, &self.logits)
+    }
+}
+
 /// The best fit of a sample.
 pub struct Rough {
     pub stage: Rc<Stage>,
@@ -35,8 +42,17 @@ impl Rough {
 impl Rows<'_, '_> {
     /// Searches for `count` components, from `guess` if there is one, which may have another count.
     /// `effort` is the share of the usual budget that a doubtful fit may spend.
-    pub fn search(&mut self, count: usize, mut guess: Option<Guess>, effort: f64) -> Result<Rough> {
-        let sizes = self.stage_sizes(count);
+    pub fn search(&mut self, count: usize, guess: Option<Guess>, effort: f64) -> Result<Rough> {
+        self.search_on(&self.stage_sizes(count), count, guess, effort)
+    }
+
+    pub(super) fn search_on(
+        &mut self,
+        sizes: &[usize],
+        count: usize,
+        mut guess: Option<Guess>,
+        effort: f64,
+    ) -> Result<Rough> {
         let mut distinct = 0;
         for (level, &size) in sizes.iter().enumerate() {
             self.report(0.6 * level as f64 / sizes.len() as f64, "searching")?;
@@ -60,7 +76,7 @@ impl Rows<'_, '_> {
                 (problem.climb_from(logits, "distinct_rows", random, control)?, true)
             } else {
                 let carry = |guess: Guess| {
-                    let logits = stage.rows.frame.functions_from(&guess.frame, &guess.logits);
+                    let logits = guess.logits_in(&stage.rows.frame);
                     problem.climb_from(logits, guess.origin, random, control)
                 };
                 let incumbent = guess.map(carry).transpose()?;

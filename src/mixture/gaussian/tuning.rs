@@ -53,8 +53,38 @@ pub const BASE_WORK: f64 = 3e8;
 pub const BUDGET_PASSES: f64 = 150.0;
 /// The multiply-adds that the small matrices of one step are worth.
 pub const STEP_WORK: f64 = 4e4;
+/// With fewer rows for each dimension, a row holds its own class in place, and rows are also moved
+/// one by one, where a sweep takes no more than this many multiply-adds.
+pub const SCARCE_ROWS: usize = 20;
+pub const EXCHANGE_WORK: f64 = 2e6;
 /// The search ends early when this many fresh starts have reached the best fit.
 pub const AGREEMENT: usize = 4;
+
+// Choosing the count.
+
+/// The share of the usual search that each count gets; the chosen one then gets all of it.
+pub const SURVEY_EFFORT: f64 = 0.25;
+/// The total gain that may be left in a score: little beside the penalty of one parameter.
+pub const SURVEY_TOTAL_GAIN: f64 = 0.1;
+pub const SURVEY_PASSES: usize = 30;
+/// The total gain for which an earlier count is fitted again.
+pub const MENDING_TOTAL_GAIN: f64 = 2.0;
+/// Counts that are tried beyond the best, and beyond a cliff while BIC still falls.
+pub const PATIENCE: usize = 3;
+pub const SHAPE_PATIENCE: usize = 7;
+/// The look beyond a plateau has this many times the chosen count, and at least this many.
+pub const PROBE_FACTOR: usize = 4;
+pub const LEAST_PROBE: usize = 20;
+/// A cliff is a gain this many times every later one, and this many times BIC's penalty.
+pub const CLIFF_RATIO: f64 = 6.0;
+pub const CLIFF_PENALTIES: f64 = 5.0;
+/// What the first count is taken to gain, so that a lone cluster with heavy tails is a cliff.
+pub const FIRST_GAIN: f64 = 0.1;
+/// This many fading gains after a cliff are the shape of the noise.
+pub const SHAPE_RUN: usize = 3;
+/// So are fewer, if they are this small and leave two centres within 1.5 deviations.
+pub const NEGLIGIBLE_GAIN: f64 = 1e-3;
+pub const BLURRED_DISTANCE: f64 = 2.25;
 
 // Glitches.
 

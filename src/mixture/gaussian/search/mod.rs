@@ -5,6 +5,7 @@
 //! starts and random moves follow, until several starts agree or a budget of work is spent.
 
 mod collapse;
+mod exchange;
 mod groups;
 mod merge;
 mod pursuit;
@@ -115,6 +116,14 @@ impl<'a> Problem<'a> {
         Self { effort, polish: true, ..self }
     }
 
+    /// The work of one sweep of exchanges, if the rows are scarce enough to need them.
+    fn exchange_work(&self) -> Option<f64> {
+        let rank = self.cloud.rank();
+        let sweep = (self.cloud.rows() * rank * (rank + self.count)) as f64;
+        (self.count > 1 && self.size <= (SCARCE_ROWS * rank) as f64 && sweep <= EXCHANGE_WORK)
+            .then_some(sweep)
+    }
+
     /// Scores that differ by less are the same optimum.
     fn margin(&self) -> f64 {
         5.0 * SEARCH_TOTAL_GAIN / self.size
@@ -173,7 +182,9 @@ impl<'a> Problem<'a> {
         let pass = (self.cloud.rows() * self.count * (2 * rank + 26)) as f64;
         let budget = self.effort * (BASE_WORK + BUDGET_PASSES * pass);
         let (mut work, mut batch, mut agreeing) = (walker.work, 0, 0);
-        while !decisive && work < budget && agreeing < AGREEMENT && !control.out_of_time() {
+        // Scarce rows have so many optima that agreement on one proves little.
+        let agreement = if self.exchange_work().is_some() { usize::MAX } else { AGREEMENT };
+        while !decisive && work < budget && agreeing < agreement && !control.out_of_time() {
             let before = best.clone();
             for (fresh, trial, cost) in
                 self.attempts(&before, batch, work / (batch + 1) as f64, random, control)?
@@ -197,7 +208,11 @@ impl<'a> Problem<'a> {
             }
             batch += 1;
         }
-        if let Some(basis) = collapsed.filter(|basis| basis.ncols() > 0 && projections > 0) {
+        // Exchanges keep clear of collapses by themselves.
+        let unsolved = self.exchange_work().is_none() || best.standing() < 2;
+        if let Some(basis) =
+            collapsed.filter(|basis| unsolved && basis.ncols() > 0 && projections > 0)
+        {
             let trial = self.search_across(&basis, projections - 1, random, control)?;
             if trial.beats(&best, 0.0) {
                 best = trial;

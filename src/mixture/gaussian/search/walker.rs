@@ -1,6 +1,7 @@
 //! The moves of one line of search over a sample: starting, repairing and perturbing a fit.
 
 use super::collapse::remaining_directions;
+use super::exchange::exchange;
 use super::merge::{Merger, least_worth};
 use super::split::{Widening, pursuit_effort, widen};
 use super::{Candidate, Problem, Start};
@@ -57,6 +58,7 @@ impl<'a> Walker<'a> {
         let bar = rival
             .filter(|rival| rival.remaining.is_none())
             .map_or(f64::NEG_INFINITY, |rival| rival.summit.score);
+        let start = self.exchange_rows(start)?;
         let mut summit = self.climb(start, SEARCH_PASSES, bar)?;
         if !summit.converged && summit.score > bar && self.problem.polish {
             summit = self.climb(summit.classes, POLISH_PASSES, bar)?;
@@ -64,6 +66,14 @@ impl<'a> Walker<'a> {
         let remaining =
             remaining_directions(self.problem.cloud, &summit, self.control.isa, &mut self.random)?;
         Ok(Candidate { summit, remaining, origin })
+    }
+
+    fn exchange_rows(&mut self, classes: Classes) -> Result<Classes> {
+        let (cloud, Some(sweep)) = (self.problem.cloud, self.problem.exchange_work()) else {
+            return Ok(classes);
+        };
+        self.work += 20.0 * sweep;
+        Ok(exchange(cloud, &classes, self.control.isa, &mut self.random)?.unwrap_or(classes))
     }
 
     fn widen(&mut self, classes: &Classes, widening: Widening) -> Result<Classes> {
@@ -156,6 +166,12 @@ impl<'a> Walker<'a> {
 
     /// Moves one component: it leaves a random place, cheap ones more often, for another.
     pub fn perturb(&mut self, best: &Candidate) -> Result<Candidate> {
+        if self.problem.exchange_work().is_some() && self.random.uniform() < 0.7 {
+            // Means drawn together leave the labels in doubt, so the exchange starts from new ones.
+            let (mut blurred, factor) = (best.summit.classes.clone(), 0.9 * self.random.uniform());
+            blurred.0.rows_mut(1, self.problem.cloud.rank()).scale_mut(factor);
+            return self.candidate(blurred, best.origin, Some(best));
+        }
         let merger = Merger::new(best.summit.classes.clone());
         let priced = merger
             .pairs()

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::isa::Isa;
@@ -19,6 +20,7 @@ pub struct Control {
     threads: OnceCell<usize>,
     deadline: Option<Instant>,
     progress: Option<Progress>,
+    cancelled: Arc<AtomicBool>,
     last_report: Cell<Option<Instant>>,
     stage: Cell<(f64, &'static str)>,
 }
@@ -31,18 +33,26 @@ impl Control {
             threads: options.threads.map_or_else(OnceCell::new, OnceCell::from),
             deadline: limit.and_then(|limit| Instant::now().checked_add(limit)),
             progress: options.progress.clone(),
+            cancelled: Arc::default(),
             last_report: Cell::new(None),
             stage: Cell::new((0.0, "starting")),
         }
     }
 
-    /// For a piece of work that is itself one of several on threads, or whose progress is not the
-    /// call's: one thread, no callback, the same deadline.
+    /// Makes the controls of pieces of work that run side by side. Each has one thread and the same
+    /// deadline; the one on the calling thread polls, and its cancelling stops them all.
     pub fn subordinate(&self) -> impl Fn() -> Control + Sync + use<> {
-        let (isa, deadline) = (self.isa, self.deadline);
-        move || {
-            let options = Options { isa, threads: Some(1), ..Options::default() };
-            Control { deadline, ..Control::new(&options) }
+        let (isa, deadline, stage) = (self.isa, self.deadline, self.stage.get());
+        let (progress, caller) = (self.progress.clone(), std::thread::current().id());
+        let (cancelled, last_report) = (self.cancelled.clone(), self.last_report.get());
+        move || Control {
+            isa,
+            threads: OnceCell::from(1),
+            deadline,
+            progress: progress.clone().filter(|_| std::thread::current().id() == caller),
+            cancelled: cancelled.clone(),
+            last_report: Cell::new(last_report),
+            stage: Cell::new(stage),
         }
     }
 
@@ -63,15 +73,17 @@ impl Control {
 
     /// Gives the caller a chance to cancel. Cheap enough for every iteration of a solver.
     pub fn poll(&self) -> Result<()> {
-        let Some(progress) = &self.progress else { return Ok(()) };
-        if self.last_report.get().is_some_and(|last| last.elapsed() < REPORT_INTERVAL) {
-            return Ok(());
+        let due = || self.last_report.get().is_none_or(|last| last.elapsed() >= REPORT_INTERVAL);
+        let mut cancelled = self.cancelled.load(Ordering::Relaxed);
+        if let Some(progress) = self.progress.as_ref().filter(|_| !cancelled && due()) {
+            let (share, stage) = self.stage.get();
+            cancelled = progress(share, stage);
+            self.cancelled.store(cancelled, Ordering::Relaxed);
+            self.last_report.set(Some(Instant::now()));
         }
-        let (share, stage) = self.stage.get();
-        if progress(share, stage) {
+        if cancelled {
             return Err(Error::new(ErrorKind::Cancelled, "cancelled by the progress callback"));
         }
-        self.last_report.set(Some(Instant::now()));
         Ok(())
     }
 }

@@ -5,6 +5,7 @@
 //! forked child.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -14,6 +15,9 @@ use crate::base::{Control, Error, ErrorKind, Result};
 const WORK_PER_THREAD: f64 = 3e6;
 /// Chunks that may be under way or waiting to be merged, for each thread. This bounds memory.
 const CHUNKS_AHEAD: usize = 2;
+/// The address space for one thread's stack and heap, with some to spare. glibc aborts the process
+/// when a thread that has started finds no memory.
+const THREAD_BYTES: usize = 160 << 20;
 
 /// Runs `work` on the chunks `0..chunks` and hands the results to `merge` in that order.
 ///
@@ -57,6 +61,8 @@ pub fn for_each_chunk<Scratch, Part: Send>(
 
 /// Runs `helper` on up to `helpers` new threads and `own` on this one.
 fn run_together(helpers: usize, helper: &(dyn Fn() + Sync), own: &mut dyn FnMut()) {
+    let mut fewer = successors(Some(helpers), |&count| (count > 1).then_some(count / 2));
+    let helpers = fewer.find(|&count| can_map(count.saturating_mul(THREAD_BYTES))).unwrap_or(0);
     std::thread::scope(|scope| {
         let start = |_| std::thread::Builder::new().spawn_scoped(scope, helper).ok();
         let started: Vec<_> = (0..helpers).map_while(start).collect();
@@ -66,6 +72,22 @@ fn run_together(helpers: usize, helper: &(dyn Fn() + Sync), own: &mut dyn FnMut(
             let _ = thread.join();
         }
     });
+}
+
+/// Whether the limit on the address space leaves this much.
+#[cfg(unix)]
+fn can_map(bytes: usize) -> bool {
+    let private = libc::MAP_PRIVATE | libc::MAP_ANON;
+    // SAFETY: the mapping is new, and is removed without being used.
+    unsafe {
+        let start = libc::mmap(std::ptr::null_mut(), bytes, libc::PROT_NONE, private, -1, 0);
+        start != libc::MAP_FAILED && libc::munmap(start, bytes) == 0
+    }
+}
+
+#[cfg(not(unix))]
+fn can_map(_: usize) -> bool {
+    true
 }
 
 struct State<Part, Merge> {

@@ -18,7 +18,8 @@ pub(super) enum Request {
 pub(super) enum Reply {
     Summary(Summary),
     Parts(Vec<(Units, Summary)>),
-    Sample(Sample),
+    /// With the rows that it was drawn from.
+    Sample(Sample, usize),
 }
 
 /// A request with the columns that it expects. Its number comes back with each reply.
@@ -71,9 +72,9 @@ pub fn answer(source: &mut Source, request: &[u8], options: &Options) -> Result<
         Request::RunInOwnUnits(tasks) => {
             source.run_in_own_units(&tasks, &control).map(Reply::Parts)
         }
-        Request::Draw { spacing, seed } => {
-            source.draw_spaced(spacing, seed, &control).map(Reply::Sample)
-        }
+        Request::Draw { spacing, seed } => source
+            .draw_spaced(spacing, seed, &control)
+            .map(|(sample, rows)| Reply::Sample(sample, rows)),
     });
     seal::<Answer>(&(number, reply))
 }

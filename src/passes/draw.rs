@@ -94,6 +94,7 @@ pub(super) fn pilot_units(samples: Samples) -> Result<Option<Units>> {
 /// Draws from blocks of rows as they come.
 pub(super) struct Drawing {
     pub sample: Sample,
+    pub rows: usize,
     /// The weight of one stretch; 0 takes every row.
     spacing: f64,
     random: Random,
@@ -106,10 +107,11 @@ impl Drawing {
     pub fn new(columns: usize, spacing: f64, seed: u64) -> Self {
         let mut random = Random::new(seed);
         let next = random.uniform();
-        Self { sample: Sample::empty(columns), spacing, random, passed: 0.0, next }
+        Self { sample: Sample::empty(columns), rows: 0, spacing, random, passed: 0.0, next }
     }
 
     pub fn add(&mut self, samples: Samples) -> Result<()> {
+        self.rows += samples.rows();
         let mut row = 0;
         while row < samples.rows() {
             if !samples.is_weighted() && self.spacing > 1.0 {

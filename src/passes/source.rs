@@ -128,26 +128,28 @@ impl<'a> Source<'a> {
         control: &Control,
     ) -> Result<Sample> {
         let spacing = if census.used_rows <= rows { 0.0 } else { census.weight / rows as f64 };
-        self.draw_spaced(spacing, seed, control)
+        Ok(self.draw_spaced(spacing, seed, control)?.0)
     }
 
+    /// The sample, and the rows that it was drawn from.
     pub(super) fn draw_spaced(
         &mut self,
         spacing: f64,
         seed: u64,
         control: &Control,
-    ) -> Result<Sample> {
+    ) -> Result<(Sample, usize)> {
         let mut drawing = Drawing::new(self.columns, spacing, seed);
         if let Rows::Cluster(workers) = &mut self.rows {
             for reply in workers.ask(Request::Draw { spacing, seed }, control)? {
-                let Reply::Sample(part) = reply else { return Err(Workers::mismatch()) };
+                let Reply::Sample(part, rows) = reply else { return Err(Workers::mismatch()) };
                 drawing.sample.append(&part)?;
+                drawing.rows += rows;
             }
         } else {
             self.for_each_block(control, |block, _| drawing.add(block))?;
         }
         self.passes += usize::from(!matches!(self.rows, Rows::Memory(_)));
-        Ok(drawing.sample)
+        self.check_length(drawing.rows).map(|()| (drawing.sample, drawing.rows))
     }
 
     /// Visits the blocks of this process, each with the number of rows before it.
@@ -180,15 +182,20 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
-    fn close_pass(&mut self, summary: &Summary) -> Result<()> {
-        self.passes += 1;
-        let (first, now) = (*self.length.get_or_insert(summary.rows), summary.rows);
+    fn check_length(&mut self, now: usize) -> Result<()> {
+        let first = *self.length.get_or_insert(now);
         if first != now {
             let cause = format!(
                 "every pass needs the same rows, but the first had {first} and a later one {now}"
             );
             return Err(Error::new(ErrorKind::SourceFailed, cause));
         }
+        Ok(())
+    }
+
+    fn close_pass(&mut self, summary: &Summary) -> Result<()> {
+        self.passes += 1;
+        self.check_length(summary.rows)?;
         if !summary.weight.is_finite() {
             return Err(Error::new(ErrorKind::NotFinite, "the sum of the weights overflows"));
         }

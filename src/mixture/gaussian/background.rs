@@ -6,7 +6,7 @@
 use std::f64::consts::TAU;
 
 use super::choose::Chosen;
-use super::climb::Goal;
+use super::climb::{Goal, Summit};
 use super::finish::Fitted;
 use super::glitches::screen_around;
 use super::rows::Rows;
@@ -24,17 +24,22 @@ pub struct Backdrop {
 }
 
 /// The screen that weighs rows by their chance of belonging to a cluster, and the log-density that
-/// its level 0 stands for.
-fn membership(fitted: &Fitted, background: Background) -> (Screen, f64) {
-    let Fitted { frame, summit, .. } = fitted;
-    let (classes, all) = (&summit.classes, (0..fitted.count()).collect::<Vec<_>>());
-    let peak = -0.5 * (frame.rank() as f64 * TAU.ln() + classes.natural().log_determinant)
-        - frame.log_volume();
+/// its level 0 stands for. Given a `penalty`, it leaves to the background the classes that explain
+/// their rows better than it does by less than that total.
+fn membership(fitted: &Fitted, background: Background, penalty: Option<f64>) -> (Screen, f64) {
+    let Fitted { frame, summit: Summit { classes, .. }, weight, .. } = fitted;
+    let rank = frame.rank() as f64;
+    let peak = -0.5 * (rank * TAU.ln() + classes.natural().log_determinant) - frame.log_volume();
     let level = background.weight.ln() + background.log_density - peak;
-    let mut screen = screen_around(frame, classes, &all, Rule::Background { level });
-    for (class, offset) in screen.offsets.iter_mut().enumerate() {
-        *offset += ((1.0 - background.weight) * classes.weight(class)).ln();
-    }
+    let log_weight = |class: usize| ((1.0 - background.weight) * classes.weight(class)).ln();
+    let worth =
+        |class: usize| weight * classes.weight(class) * (log_weight(class) - 0.5 * rank - level);
+    let heaviest = classes.weights().imax();
+    let earns =
+        |&class: &usize| class == heaviest || penalty.is_none_or(|penalty| worth(class) > penalty);
+    let kept: Vec<usize> = (0..classes.count()).filter(earns).collect();
+    let mut screen = screen_around(frame, classes, &kept, Rule::Background { level });
+    screen.offsets.iter_mut().zip(kept).for_each(|(offset, class)| *offset += log_weight(class));
     (screen, peak)
 }
 
@@ -72,7 +77,11 @@ impl Rows<'_, '_> {
         let mut background = Background { weight: FIRST_BACKGROUND_WEIGHT, log_density };
         let mut previous = f64::NEG_INFINITY;
         for round in 1.. {
-            let (screen, peak) = membership(&result.fitted, background);
+            let searching = gains[0] > BACKGROUND_SEARCH_GAIN;
+            let last = round >= BACKGROUND_ROUNDS.min(goal.passes) || self.control.out_of_time();
+            let penalty = (result.fitted.frame.rank() + 1) as f64 * self.census.size().ln();
+            let penalty = (self.choosing && searching && !last).then_some(penalty);
+            let (screen, peak) = membership(&result.fitted, background, penalty);
             let pass =
                 Pass { units: screen.units.clone(), screen: Some(screen), tasks: Vec::new() };
             let (tally, total) = (self.source.run(&pass, self.control)?.tally, self.census.weight);
@@ -80,17 +89,13 @@ impl Rows<'_, '_> {
             (gains, previous) = ([(score - previous).abs(), gains[0]], score);
             let converged = gains[0].max(0.1 * gains[1]) < goal.tolerance.max(0.1 * FINAL_GAIN);
             let emptied = tally.aside_weight > (1.0 - GLITCH_SHARE) * total;
-            if converged
-                || emptied
-                || round >= BACKGROUND_ROUNDS.min(goal.passes)
-                || self.control.out_of_time()
-            {
+            if converged || emptied || last {
                 result.fitted.summit.converged = converged;
                 break;
             }
             background.weight = (tally.aside_weight / total).max(f64::EPSILON);
             self.set_screen(pass.screen);
-            if gains[1] > BACKGROUND_SEARCH_GAIN {
+            if searching {
                 result = fit(self, Some(&result.fitted))?;
             } else {
                 result.fitted =

@@ -38,7 +38,7 @@ impl Fitted {
 
 impl Rows<'_, '_> {
     /// The goal of a result: a gain that no user could notice is left.
-    pub(super) fn final_goal(&self) -> Goal {
+    pub fn final_goal(&self) -> Goal {
         Goal::new(FINAL_PASSES, FINAL_GAIN.min(FINAL_TOTAL_GAIN / self.census.size()))
     }
 

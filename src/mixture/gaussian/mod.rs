@@ -22,13 +22,13 @@ pub use classes::{Classes, nearest_logits};
 pub use finish::Fitted;
 pub use rows::{Rows, Stage};
 pub use stages::{Guess, Rough};
+pub use warm::Warm;
 
 use super::model::Mixture;
 use super::third_order;
 use crate::base::{Control, Error, ErrorKind, Method, Options, Result};
 use crate::passes::Source;
 use choose::Chosen;
-use warm::Warm;
 
 /// A `count` of 0 is chosen, or taken from a warm start.
 pub fn fit(source: &mut Source, count: usize, options: &Options) -> Result<Mixture> {
@@ -47,7 +47,9 @@ pub fn fit(source: &mut Source, count: usize, options: &Options) -> Result<Mixtu
     }
     let control = Control::new(options);
     let mut rows = Rows::new(source, least, options.seed, &control)?;
-    let most = options.max_count.unwrap_or(usize::MAX).min(rows.most_components());
+    // With a few rows for each component, some partition nearly collapses, whatever the data are.
+    let plausible = (rows.most_components() / tuning::ROWS_PER_CHOSEN).max(2).max(least);
+    let most = options.max_count.unwrap_or(plausible).min(rows.most_components());
     let mut goal = rows.final_goal();
     goal.passes = options.max_passes.unwrap_or(goal.passes);
     goal.tolerance = options.tolerance.unwrap_or(goal.tolerance);

@@ -26,11 +26,13 @@ impl Rows<'_, '_> {
             return Err(Error::new(ErrorKind::LimitExceeded, cause));
         }
         let means = frame.restore(&summit.classes.means());
-        let mut mixture = Mixture::new(summit.classes.weights(), means, covariance)?;
+        let weights = summit.classes.weights();
+        let mut mixture = Mixture::new(&weights / weights.sum(), means, covariance)?;
         if let Some(Backdrop { background, log_likelihood }) = backdrop {
             mixture = mixture.with_background(background);
             (scores.log_likelihood, scores.rows) = (log_likelihood, self.census.weight);
-            scores.degrees_of_freedom += 1;
+            // Its weight and its volume.
+            scores.degrees_of_freedom += 2;
         }
         let glitches = if self.screen().is_some() { self.census.weight - scores.rows } else { 0.0 };
         let stop_reason = match summit.converged {

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use super::search::Columns;
 use super::tuning::*;
 use crate::base::limits::{self, MAX_COUNT};
 use crate::base::random::Random;
-use crate::base::{Control, Error, ErrorKind, Matrix, Result};
-use crate::linalg::{multiply, transposed};
+use crate::base::{Control, Error, ErrorKind, Result};
 use crate::moments::{Frame, Whitened};
 use crate::passes::{Census, FarRow, Pass, Screen, Source, Summary};
 
@@ -34,8 +34,7 @@ pub struct Stage {
     pub rows: Whitened,
     /// Whether it holds every row.
     pub complete: bool,
-    /// The metric of the standardised columns, in its frame.
-    pub metric: Matrix,
+    pub columns: Columns,
 }
 
 impl<'a, 's> Rows<'a, 's> {
@@ -144,13 +143,7 @@ impl<'a, 's> Rows<'a, 's> {
             sample.push(row.values.iter().copied(), row.weight)?;
         }
         let rows = Whitened::new(sample, self.screen.as_ref(), &self.census, self.control)?;
-        let deviations = rows.frame.deviations();
-        let standardised = rows
-            .frame
-            .colouring
-            .map_with_location(|i, _, c| c / deviations[i].max(f64::MIN_POSITIVE));
-        let metric = multiply(transposed(&standardised), &standardised);
-        let stage = Rc::new(Stage { rows, complete, metric });
+        let stage = Rc::new(Stage { columns: Columns::new(&rows.frame), rows, complete });
         self.stages.push((size, stage.clone()));
         Ok(stage)
     }

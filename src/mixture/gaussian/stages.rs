@@ -63,7 +63,7 @@ impl Rows<'_, '_> {
                 continue;
             }
             let mut problem = Problem::new(&stage.rows, count)?
-                .with_metric(&stage.metric)
+                .with_columns(&stage.columns)
                 .with_size(self.worth(&stage));
             if last {
                 problem = problem.with_effort(effort);

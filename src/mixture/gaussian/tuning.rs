@@ -57,6 +57,10 @@ pub const STEP_WORK: f64 = 4e4;
 /// one by one, where a sweep takes no more than this many multiply-adds.
 pub const SCARCE_ROWS: usize = 20;
 pub const EXCHANGE_WORK: f64 = 2e6;
+/// With this many dimensions for each component, the columns' hints are tried when the first start
+/// is in doubt, and from this rank on in any case.
+pub const HINTED_RANK_RATIO: usize = 3;
+pub const ALWAYS_HINTED_RANK: usize = 40;
 /// The search ends early when this many fresh starts have reached the best fit.
 pub const AGREEMENT: usize = 4;
 
@@ -69,6 +73,8 @@ pub const SURVEY_TOTAL_GAIN: f64 = 0.1;
 pub const SURVEY_PASSES: usize = 30;
 /// The total gain for which an earlier count is fitted again.
 pub const MENDING_TOTAL_GAIN: f64 = 2.0;
+/// Unless the caller sets the range, each component has this many rows beyond the covariance's.
+pub const ROWS_PER_CHOSEN: usize = 4;
 /// Counts that are tried beyond the best, and beyond a cliff while BIC still falls.
 pub const PATIENCE: usize = 3;
 pub const SHAPE_PATIENCE: usize = 7;

@@ -67,7 +67,7 @@ impl<'a> Warm<'a> {
 impl Rows<'_, '_> {
     /// Climbs from the start, so its components keep their places. Only a start that cannot
     /// work, with equal means or an empty class, is searched from.
-    pub(super) fn fit_from(&mut self, warm: &Warm, count: usize, goal: Goal) -> Result<Fitted> {
+    pub fn fit_from(&mut self, warm: &Warm, count: usize, goal: Goal) -> Result<Fitted> {
         let frame = self.first_stage(count)?.rows.frame.clone();
         let guess = match warm {
             Warm::Model(model) => guess_from_model(model, frame)?,

@@ -56,6 +56,25 @@ fn bic_spends_components_on_heavy_tails_and_the_default_does_not() {
 }
 
 #[test]
+fn a_column_of_zeros_and_ones_adds_no_component_unless_it_marks_a_cluster() {
+    for seed in 0..4 {
+        let (data, mut random) = (blobs(seed), Random::new(seed + 50));
+        let mut rows = data.rows.insert_row(3, 0.0);
+        rows.row_mut(3).apply(|flag| *flag = random.below(2) as f64);
+        assert_eq!(fit(&rows, 0).count(), 3);
+        for (row, &label) in data.labels.iter().enumerate().filter(|&(_, &label)| label < 2) {
+            rows[(3, row)] = label.into();
+        }
+        assert_eq!(fit(&rows, 0).count(), 3);
+    }
+}
+
+#[test]
+fn few_rows_do_not_get_a_component_each() {
+    assert!(fit(&Random::new(1).normal_matrix(11, 32), 0).count() <= 5);
+}
+
+#[test]
 fn a_given_range_is_tried_whole_and_kept_as_a_table() {
     let found = try_fit(
         &blobs(0).rows,

@@ -71,6 +71,10 @@ fn a_split_hidden_among_wide_directions() {
 #[test]
 fn hundreds_of_columns() {
     let mut random = Random::new(3);
+    let along_one_column = Matrix::identity(150, 2) * 8.0;
+    let mut data = simulate(&[0.5, 0.5], &along_one_column, 1500, &mut random, Random::normal);
+    data.rows = data.rows.map_with_location(|i, _, x| x * (1 + i) as f64);
+    assert_optimum(&data, 2);
     let centres = random.unit_vectors(200, 3) * 6.0;
     assert_optimum(&simulate(&[0.3, 0.3, 0.4], &centres, 4000, &mut random, Random::normal), 3);
 }

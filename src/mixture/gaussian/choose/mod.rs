@@ -4,6 +4,7 @@
 //! components have stopped helping, one fit with many more looks for structure beyond the plateau:
 //! the points of a lattice gain nothing until whole rows of them are resolved.
 
+mod levels;
 mod rule;
 
 use std::ops::RangeInclusive;
@@ -85,7 +86,10 @@ impl Rows<'_, '_> {
         let sizes = self.stage_sizes(count);
         let guess = self.search_on(&sizes[sizes.len() - 1..], count, from, effort)?.guess();
         let fitted = self.finish(&guess, goal)?;
-        Ok(Entry { scores: self.score(&fitted)?.0, fitted })
+        let mut scores = self.score(&fitted)?.0;
+        scores.collapsed =
+            scores.collapsed || self.splits_levels(&fitted.guess(), &fitted.summit.classes)?;
+        Ok(Entry { scores, fitted })
     }
 
     /// Tries every count in `range` if `exhaustive`, and otherwise as many as seem to help.
@@ -200,8 +204,11 @@ impl Rows<'_, '_> {
         };
         let gain = wide.summit.score - own.summit.score - chance;
         let (sound, score) = (wide.remaining.is_none(), last.fitted.summit.score + gain);
-        let guess = Rough { stage, best: wide, decisive: false }.guess();
-        Ok((sound && gain > shape).then_some(Promise { guess, score }))
+        let wide = Rough { stage, best: wide, decisive: false };
+        let promising = sound
+            && gain > shape
+            && !self.splits_levels(&wide.guess(), &wide.best.summit.classes)?;
+        Ok(promising.then(|| Promise { guess: wide.guess(), score }))
     }
 }
 

@@ -36,7 +36,9 @@ pub fn remaining_directions(
     // Differences from one member of each class are exact where the class is constant.
     let mut members = vec![None; summit.classes.count()];
     let mut scatter = Matrix::zeros(thin.len(), thin.len());
-    for (row, label) in draw_labels(cloud, &summit.classes, isa, random)?.into_iter().enumerate() {
+    for (row, label) in
+        draw_labels(cloud, summit.classes.natural().logits, isa, random)?.into_iter().enumerate()
+    {
         let gap = along.row(row) - &*members[label as usize].get_or_insert_with(|| along.row(row));
         scatter.ger(along.weights()[row], &gap, &gap, 1.0);
     }

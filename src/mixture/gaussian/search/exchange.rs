@@ -29,7 +29,7 @@ pub fn exchange(
     isa: Isa,
     random: &mut Random,
 ) -> Result<Option<Classes>> {
-    let mut labels = draw_labels(cloud, classes, isa, random)?;
+    let mut labels = draw_labels(cloud, classes.natural().logits, isa, random)?;
     let rows: Vec<Vector> = (0..cloud.rows()).map(|row| cloud.row(row)).collect();
     let mut sums = Classes(classes.0.map(|_| 0.0));
     for ((row, &weight), &label) in rows.iter().zip(cloud.weights()).zip(&labels) {

@@ -24,14 +24,14 @@ pub struct Groups {
     means: Matrix,
 }
 
-/// A class for each row, drawn from its posterior.
+/// A class for each row, drawn from the posterior that `logits` give it.
 pub fn draw_labels(
     cloud: &Cloud,
-    classes: &Classes,
+    logits: Matrix,
     isa: Isa,
     random: &mut Random,
 ) -> Result<Vec<u32>> {
-    let (count, task) = (classes.count(), Expectation { logits: classes.natural().logits });
+    let (count, task) = (logits.ncols(), Expectation { logits });
     let mut scratch = PlaneBuffer::new(count + 2, cloud.rows().min(TILE_ROWS))?;
     let mut labels = limits::reserved(cloud.rows())?;
     for tile in cloud.tiles() {
@@ -61,7 +61,8 @@ pub fn draw_labels(
 
 impl Groups {
     pub fn new(cloud: &Cloud, classes: &Classes, isa: Isa, random: &mut Random) -> Result<Self> {
-        let (rank, mut places) = (cloud.rank(), draw_labels(cloud, classes, isa, random)?);
+        let (rank, mut places) =
+            (cloud.rank(), draw_labels(cloud, classes.natural().logits, isa, random)?);
         let (mut sizes, mut starts) = (vec![0; classes.count()], vec![0]);
         places.iter().for_each(|&label| sizes[label as usize] += 1);
         sizes.iter().for_each(|&size| starts.push(starts[starts.len() - 1] + padded(size)));

@@ -5,6 +5,7 @@
 //! starts and random moves follow, until several starts agree or a budget of work is spent.
 
 mod collapse;
+mod columns;
 mod exchange;
 mod groups;
 mod merge;
@@ -12,7 +13,8 @@ mod pursuit;
 mod split;
 mod walker;
 
-pub use groups::Groups;
+pub use columns::Columns;
+pub use groups::{Groups, draw_labels};
 pub use merge::{Merger, least_worth};
 
 use super::classes::Classes;
@@ -76,8 +78,7 @@ impl Candidate {
 pub struct Problem<'a> {
     cloud: &'a Cloud,
     count: usize,
-    /// The metric of the standardised columns.
-    metric: Option<&'a Matrix>,
+    columns: Option<&'a Columns>,
     /// The rows that the sample is worth.
     size: f64,
     /// The running total of its weights.
@@ -99,11 +100,11 @@ impl<'a> Problem<'a> {
         let mut cumulative = limits::copied(cloud.weights())?;
         (1..cumulative.len()).for_each(|row| cumulative[row] += cumulative[row - 1]);
         let size = cloud.rows() as f64;
-        Ok(Self { cloud, count, metric: None, size, cumulative, effort: 0.0, polish: false })
+        Ok(Self { cloud, count, columns: None, size, cumulative, effort: 0.0, polish: false })
     }
 
-    pub fn with_metric(self, metric: &'a Matrix) -> Self {
-        Self { metric: Some(metric), ..self }
+    pub fn with_columns(self, columns: &'a Columns) -> Self {
+        Self { columns: Some(columns), ..self }
     }
 
     /// For a sample whose weights count repeated rows.
@@ -176,9 +177,22 @@ impl<'a> Problem<'a> {
             None if 3 * self.count <= self.cloud.rank() => walker.start(Start::Divided, 0, None)?,
             None => walker.start(Start::Spread, self.count, None)?,
         };
+        let (rank, mut collapsed) = (self.cloud.rank(), best.remaining.clone());
         let mut decisive = walker.repair(&mut best, 0.0)?;
-        let mut collapsed = best.remaining.clone();
-        let rank = self.cloud.rank();
+        let hinted =
+            rank >= HINTED_RANK_RATIO * self.count && (!decisive || rank >= ALWAYS_HINTED_RANK);
+        if let Some(columns) = self.columns.filter(|_| hinted) {
+            let basis = columns.prominent(self.cloud, self.count, control.isa, random)?;
+            let trial = Candidate {
+                origin: "prominent_axes",
+                ..self.search_in(&basis, None, 0, random, control)?
+            };
+            collapsed = collapsed.or_else(|| trial.remaining.clone());
+            if trial.beats(&best, self.margin()) {
+                best = trial;
+                decisive = walker.repair(&mut best, 0.0)?;
+            }
+        }
         let pass = (self.cloud.rows() * self.count * (2 * rank + 26)) as f64;
         let budget = self.effort * (BASE_WORK + BUDGET_PASSES * pass);
         let (mut work, mut batch, mut agreeing) = (walker.work, 0, 0);
@@ -208,12 +222,14 @@ impl<'a> Problem<'a> {
             }
             batch += 1;
         }
-        // Exchanges keep clear of collapses by themselves.
-        let unsolved = self.exchange_work().is_none() || best.standing() < 2;
+        // The directions of a collapse attract every start, so the search goes on without them.
+        let collapsed = collapsed.or_else(|| best.remaining.clone());
         if let Some(basis) =
-            collapsed.filter(|basis| unsolved && basis.ncols() > 0 && projections > 0)
+            collapsed.filter(|basis| !decisive && basis.ncols() > 0 && projections > 0)
         {
-            let trial = self.search_across(&basis, projections - 1, random, control)?;
+            let columns = self.columns.map(|columns| columns.projected(&basis));
+            let trial =
+                self.search_in(&basis, columns.as_ref(), projections - 1, random, control)?;
             if trial.beats(&best, 0.0) {
                 best = trial;
             }
@@ -248,11 +264,11 @@ impl<'a> Problem<'a> {
         Ok(done)
     }
 
-    /// Searches without the directions of a collapse, which attract every start, and climbs from
-    /// there with them.
-    fn search_across(
+    /// Searches in the span of `basis`, and climbs from there in all directions.
+    fn search_in(
         &self,
         basis: &Matrix,
+        columns: Option<&Columns>,
         projections: usize,
         random: &mut Random,
         control: &Control,
@@ -260,11 +276,12 @@ impl<'a> Problem<'a> {
         let cloud = self.cloud.projected(control.isa, basis)?;
         let reduced = Problem {
             size: self.size,
-            effort: 0.5 * self.effort,
+            effort: if projections > 0 { 0.3 * self.effort } else { 0.0 },
+            columns,
             ..Problem::new(&cloud, self.count)?
         };
         let found = reduced.search_within(projections, None, random, control)?.best;
-        drop(reduced);
+
         let mut lift = basis.clone().insert_row(0, 0.0).insert_column(0, 0.0);
         lift[(0, 0)] = 1.0;
         self.climb_from(lift * found.summit.classes.natural().logits, found.origin, random, control)

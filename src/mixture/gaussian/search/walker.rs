@@ -113,7 +113,9 @@ impl<'a> Walker<'a> {
         let mut classes = match kind {
             Start::Divided => self.resize(Classes::single(cloud.rank()), wide, 0.3)?,
             Start::Spread => self.spread(wide, None)?,
-            Start::SpreadByColumns => self.spread(wide, self.problem.metric)?,
+            Start::SpreadByColumns => {
+                self.spread(wide, self.problem.columns.map(|columns| &columns.metric))?
+            }
         };
         if wide > count {
             classes = self.climb(classes, WIDE_PASSES, f64::NEG_INFINITY)?.classes;

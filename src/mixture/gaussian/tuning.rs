@@ -49,6 +49,8 @@ pub const DECISIVE_RATIO: f64 = 4.0;
 pub const BATCH: usize = 4;
 /// Multiply-adds that any doubtful fit may spend, a few milliseconds: many starts on small data.
 pub const BASE_WORK: f64 = 3e8;
+/// Fewer rows than this have few partitions, and get less.
+pub const BASE_ROWS: f64 = 32.0;
 /// Passes over the sample that it may spend besides.
 pub const BUDGET_PASSES: f64 = 150.0;
 /// The multiply-adds that the small matrices of one step are worth.
@@ -78,9 +80,9 @@ pub const ROWS_PER_CHOSEN: usize = 4;
 /// Counts that are tried beyond the best, and beyond a cliff while BIC still falls.
 pub const PATIENCE: usize = 3;
 pub const SHAPE_PATIENCE: usize = 7;
-/// The look beyond a plateau has this many times the chosen count, and at least this many.
+/// The look beyond a plateau has this many times the chosen count, within this range.
 pub const PROBE_FACTOR: usize = 4;
-pub const LEAST_PROBE: usize = 20;
+pub const PROBE_COUNTS: std::ops::RangeInclusive<usize> = 20..=150;
 /// A cliff is a gain this many times every later one, and this many times BIC's penalty.
 pub const CLIFF_RATIO: f64 = 6.0;
 pub const CLIFF_PENALTIES: f64 = 5.0;

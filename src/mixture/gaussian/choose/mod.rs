@@ -177,7 +177,13 @@ impl Rows<'_, '_> {
         let (chosen, last) = (rule::choice(table, criterion), &table[table.len() - 1]);
         let stage = self.first_stage(last.fitted.count())?;
         let (size, rank) = (self.worth(&stage), stage.rows.rank());
-        let count = (PROBE_FACTOR * table[chosen].fitted.count()).max(LEAST_PROBE).min(most);
+        // Each of many centres in few dimensions may stand for a whole row of a square lattice.
+        let found = table[chosen].fitted.count();
+        let lattice = if rank > 1 && found > rank + 1 { found * (found + 1) } else { 0 };
+        let count = (PROBE_FACTOR * found)
+            .max(lattice)
+            .clamp(*PROBE_COUNTS.start(), *PROBE_COUNTS.end())
+            .min(most);
         let count = count
             .min(stage.distinct_rows(2 * count).len() / 2)
             .min(size as usize / (4 * (rank + 1)));

@@ -194,10 +194,11 @@ impl<'a> Problem<'a> {
             }
         }
         let pass = (self.cloud.rows() * self.count * (2 * rank + 26)) as f64;
-        let budget = self.effort * (BASE_WORK + BUDGET_PASSES * pass);
+        let budget = self.effort
+            * (BASE_WORK * (self.size / BASE_ROWS).min(1.0).powi(2) + BUDGET_PASSES * pass);
         let (mut work, mut batch, mut agreeing) = (walker.work, 0, 0);
-        // Scarce rows have so many optima that agreement on one proves little.
-        let agreement = if self.exchange_work().is_some() { usize::MAX } else { AGREEMENT };
+        // Scarce rows have so many optima that agreement on one proves less.
+        let agreement = AGREEMENT * if self.exchange_work().is_some() { 2 } else { 1 };
         while !decisive && work < budget && agreeing < agreement && !control.out_of_time() {
             let before = best.clone();
             for (fresh, trial, cost) in

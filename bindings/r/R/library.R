@@ -25,6 +25,7 @@ raise_failure <- function(failure) {
     failure[c("row", "slice")] <- failure[c("slice", "row")]
     failure$message <- gsub("\\((\\d+), (\\d+), (\\d+)\\)", "[\\3, \\2, \\1]", failure$message)
   }
+  failure$message <- gsub("tercet_(fit_gaussian|deconvolve)\\b", "\\1()", failure$message)
   classes <- c(paste0("tercet_", failure$kind), "tercet_error", "error", "condition")
   stop(structure(c(failure, list(call = entry_call())), class = classes))
 }

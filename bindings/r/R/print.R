@@ -68,7 +68,9 @@ mixture_notes <- function(x) {
     if (found("collapsed")) "the covariance has collapsed, so the likelihood means little.",
     if (found("glitches")) paste0("set aside ", counted(x$diagnostics$glitches, "far row"), "."),
     if (found("spreads_differ")) "the clusters' spreads differ, but the model gives them all one.",
-    if (found("misfit")) "the model does not fit: the noise is not symmetric, or k is too small."
+    if (isFALSE(x$diagnostics[["fits"]])) {
+      "the model does not fit: the noise is skewed or varies with the centre, or k is too small."
+    }
   )
 }
 

@@ -28,6 +28,22 @@ deconvolve(x, k = NULL, weights = NULL, start = NULL, na.action, ...)
 }
 \value{
   A \link[=tercet_mixture]{mixture}. It has standard errors for its weights and means, unless the
-  test in its \code{diagnostics} shows that the model does not fit.
+  model does not fit. Its \code{diagnostics} include \code{fits} and the \code{p_value} of that
+  test, \code{glitches}, \code{passes} and \code{stop_reason}.
+}
+\examples{
+# The three species of iris as centres, unevenly drawn, under heavy-tailed noise.
+set.seed(1)
+centres <- as.matrix(rowsum(iris[1:4], iris$Species)) / 50
+drawn <- sample(3, 20000, replace = TRUE, prob = c(0.5, 0.3, 0.2))
+x <- centres[drawn, ] + 0.4 * rt(20000 * 4, df = 5)
+
+fit <- deconvolve(x, 3)
+fit
+centres
+head(confint(fit))
+
+# Two equal weights could as well be noise around one centre.
+try(deconvolve(sample(c(-2, 2), 5000, replace = TRUE) + rnorm(5000), 2))
 }
 \keyword{cluster}

@@ -9,13 +9,17 @@ b <- local({
 })
 
 # Checks the Gaussian fit, and the deconvolution unless it finds that the rows cannot tell.
-for_both_fits <- function(x, k, check) {
-  check(fit_gaussian(x, k))
-  found <- tryCatch(deconvolve(x, k), tercet_not_identifiable = function(failure) NULL)
+for_both_fits <- function(x, k, check, ...) {
+  check(fit_gaussian(x, k, ...))
+  refused <- function(failure) NULL
+  found <- tryCatch(
+    deconvolve(x, k, ...),
+    tercet_not_identifiable = refused, tercet_too_few_rows = refused
+  )
   if (!is.null(found)) check(found)
 }
 
-is_gaussian <- function(fit) identical(fit$call[[1L]], quote(fit_gaussian))
+is_gaussian <- function(fit) fit$diagnostics$job == "gaussian"
 
 # `means` are in b's units. A Gaussian fit must be b's own, and a deconvolution near the truth.
 expect_fit_of_b <- local({
@@ -32,6 +36,11 @@ expect_fit_of_b <- local({
   }
 })
 
+test("three separated clusters are found", {
+  expect_close(reorder(fit_gaussian(b, 3), three_centres)$means, three_centres, 0.15)
+  expect_fit_of_b(deconvolve(b, 3))
+})
+
 test("an offset shifts the fit", {
   for_both_fits(as_f32(b + 2e4), 3, function(fit) expect_fit_of_b(fit, fit$means - 2e4))
   for_both_fits(b + 1e9, 3, function(fit) expect_fit_of_b(fit, fit$means - 1e9))
@@ -42,6 +51,15 @@ test("the fit follows the units of the columns", {
     for_both_fits(b %*% diag(units), 3, function(fit) {
       expect_fit_of_b(fit, fit$means %*% diag(1 / units))
     })
+  }
+})
+
+test("standard errors and posteriors follow offsets and units", {
+  wanted <- estimate_errors(fit_gaussian(b, 3))
+  for (units in list(c(1e-6, 1, 1e6), rep(1e120, 3), rep(1e-120, 3))) {
+    found <- estimate_errors(fit_gaussian((b + 1e6) %*% diag(units), 3))
+    expect_close(found$errors$means %*% diag(1 / units), wanted$errors$means, 1e-4)
+    expect_close(found$z, wanted$z, 5e-3)
   }
 })
 
@@ -109,7 +127,7 @@ test("copies of one value among normal draws get a centre", {
 test("two rows apart from 25 are found with every seed", {
   x <- rbind(matrix(rnorm(50), 25), c(5, -4), c(5.2, -4.1))
   first <- fit_gaussian(x, 2, seed = 0)
-  expect(identical(first$classification, rep(1:2, c(25L, 2L))))
+  for_both_fits(x, 2, function(fit) expect(identical(fit$classification, rep(1:2, c(25L, 2L)))))
   for (seed in 1:50) expect_same_model(fit_gaussian(x, 2, seed = seed), first, 1e-4)
 })
 
@@ -134,20 +152,78 @@ test("a split along one thin direction among 29 wide ones is found", {
 
 test("equal means in a warm start separate", {
   start <- gaussian_mixture(rep(1, 3), rbind(colMeans(b))[c(1, 1, 1), ], cov(b))
-  expect_fit_of_b(fit_gaussian(b, 3, start = start))
+  for_both_fits(b, 3, expect_fit_of_b, start = start)
 })
 
 test("a row 10,000 deviations away has a density and posteriors, in 300 columns", {
   x <- draw_rows(1500, c(2, 1), rbind(numeric(300), 1)) * 1e-3
-  fit <- fit_gaussian(x, 2)
   far <- x[1, ] + c(10, numeric(299))
-  expect(is.finite(predict(fit, far, "log_density")))
-  expect_close(sum(predict(fit, far, "z")), 1, 1e-12)
+  for_both_fits(x, 2, function(fit) {
+    expect(is.finite(predict(fit, far, "log_density")))
+    expect_close(sum(predict(fit, far, "z")), 1, 1e-12)
+  })
+})
+
+test("NaN and infinity are refused by place, and are missing in predictions", {
+  fit <- fit_gaussian(b, 3)
+  for (bad in c(NaN, Inf, -Inf)) {
+    x <- replace(b, cbind(17, 2), bad)
+    for (job in list(fit_gaussian, deconvolve)) {
+      failure <- expect_refusal(job(x, 3), "not_finite", "row 17, column 2")
+      expect(failure$row == 17, failure$column == 2)
+      expect(expect_refusal(job(b, 3, replace(rep(1, 2000), 9, bad)), "not_finite", " 9")$row == 9)
+    }
+    expect_refusal(estimate_errors(fit, x), "not_finite", "row 17, column 2")
+    for (type in c("classification", "z", "log_density", "denoised", "projection")) {
+      scores <- as.matrix(predict(fit, x, type))
+      expect(all(is.na(scores[17, ])))
+      expect(identical(scores[-17, ], as.matrix(predict(fit, b, type))[-17, ]))
+    }
+  }
+})
+
+test("too few rows are refused, saying how many are needed", {
+  for (job in list(fit_gaussian, deconvolve)) {
+    expect_refusal(job(matrix(rnorm(240), 12), 3), "too_few_rows", "[0-9]")
+    expect_refusal(job(three_centres[rep(1:3, 500), ], 4), "too_few_rows", "[0-9]")
+    expect_refusal(job(b[0, ], 3), "too_few_rows", "[0-9]")
+  }
+})
+
+test("integers, data frames and complex vectors give the fit of the double matrix", {
+  whole <- round(100 * b)
+  for (job in list(fit_gaussian, deconvolve)) {
+    fit <- function(x) parameters(job(x, 3, seed = 1))
+    expect(
+      identical(fit(array(as.integer(whole), dim(b))), fit(whole)),
+      identical(fit(as.data.frame(whole)), fit(whole)),
+      identical(fit(complex(real = b[, 1], imaginary = b[, 2])), fit(b[, 1:2]))
+    )
+  }
 })
 
 many <- local({
   set.seed(3)
   three_clusters(3e5)
+})
+
+test("one and two threads give the same bits", {
+  for (job in list(fit_gaussian, deconvolve)) {
+    on_threads <- function(threads) job(many, 3, seed = 5, threads = threads)[c("bytes", "z")]
+    expect(identical(on_threads(1), on_threads(2)))
+  }
+})
+
+test("forked children finish threaded work after their parent has done some", {
+  work <- function(seed) {
+    list(
+      fit_gaussian(many, 3, seed = seed, threads = 2)[c("bytes", "classification")],
+      deconvolve(many, 3, seed = seed, threads = 2)$bytes,
+      decompose_tensor(third_cumulant(many, threads = 2), 2, seed = seed, threads = 2)$bytes
+    )
+  }
+  in_parent <- lapply(1:2, work)
+  expect(identical(parallel::mclapply(1:2, work, mc.cores = 2), in_parent))
 })
 
 finish()

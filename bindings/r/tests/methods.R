@@ -148,6 +148,28 @@ test("coefficients and intervals are named alike", {
   expect_refusal(confint(fit, level = 95), "invalid_argument", "level")
 })
 
+test("a deconvolution under Laplace noise has the same methods, and its own intervals", {
+  found <- reorder(deconvolve(three_clusters(20000, laplace), 3), three_centres)
+  bounds <- confint(found, level = 0.9999)
+  truth <- c(three_weights, t(three_centres))
+  expect(all(bounds[, 1] < truth & truth < bounds[, 2]), all(bounds[, 2] - bounds[, 1] < 0.25))
+  expect(nobs(found) == 20000, is.finite(logLik(found)), is.na(AIC(found)))
+  expect_close(tabulate(found$classification) / 20000, three_weights, 0.02)
+  expect_output(summary(found), "Blind deconvolution", "standard errors")
+})
+
+test("a deconvolution under skewed noise reports the misfit, and has no intervals", {
+  found <- deconvolve(three_clusters(20000, function(count) rgamma(count, 16, 4) - 4), 3)
+  expect_output(found, "does not fit")
+  expect_refusal(confint(found), "unavailable", "does not fit")
+})
+
+test("a deconvolution refuses a signal that could as well be noise", {
+  symbols <- sample(c(1 + 1i, 1 - 1i, -1 + 1i, -1 - 1i), 20000, replace = TRUE)
+  received <- symbols + complex(real = rnorm(20000), imaginary = rnorm(20000)) / 4
+  expect_refusal(deconvolve(received, 4), "not_identifiable", "\\bfit_gaussian\\(\\)")
+})
+
 test("print and summary say what was found", {
   expect_output(fit, "3 components, 4 columns, 150 rows", "-256.35", "Petal.Width")
   expect_output(summary(fit), "Covariance", "50 49 51", "stop_reason +converged")

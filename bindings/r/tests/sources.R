@@ -21,8 +21,8 @@ expect_single_process_results <- function(rows) {
   expect_close(errors$means, wanted$errors$means, 1e-5)
   expect_refusal(confint(fit), "unavailable", "estimate_errors")
 
-  wanted <- deconvolve(x, 3)
-  found <- reorder(deconvolve(rows, 3), wanted)
+  wanted <- deconvolve(x, 3, seed = 0)
+  found <- reorder(deconvolve(rows, 3, seed = 0), wanted)
   expect_close((found$means - wanted$means) / wanted$errors$means, numeric(9), 1)
   expect_close((found$weights - wanted$weights) / wanted$errors$weights, numeric(3), 1)
 }
@@ -53,6 +53,10 @@ test("Algorithms 3 and 4 run from an accumulator alone", {
     expect_close(reorder(job(sums, 5), five_centres)$means, five_centres, 0.3)
     expect_refusal(job(sums, 2), "not_identifiable")
   }
+})
+
+test("a stream gives the results of rows in memory", {
+  expect_single_process_results(row_stream(blocks_of(x, 7001)))
 })
 
 test("blocks may differ in type, order of columns and weights, and may be empty", {
@@ -94,6 +98,10 @@ test("workers can be reached by any transport", {
 })
 
 cluster <- parallel::makeCluster(2)
+
+test("a cluster of two workers gives the results of one process", {
+  expect_single_process_results(row_cluster(cluster, x))
+})
 
 test("workers make their own shards, which may be weighted or streams", {
   parallel::clusterExport(cluster, c("x", "blocks_of"))

@@ -66,7 +66,7 @@ typedef int32_t tercet_status;
 
 /**
  * The problem is past a stated limit: 2,048 columns, 1,024 components, rank 4,096, 2 GiB for one
- * tensor (1,171 dimensions), or 16 GiB of workspace.
+ * tensor (1,171 dimensions), 16 GiB of workspace, or one that the message names.
  */
 #define TERCET_LIMIT_EXCEEDED 7
 
@@ -634,7 +634,17 @@ tercet_status tercet_fit_gaussian(const tercet_samples *samples,
  *
  * Where the data cannot determine the answer it fails with TERCET_NOT_IDENTIFIABLE. That is so for
  * a signal with a symmetric summand (QPSK, or two equal weights), which could as well be noise;
- * tercet_fit_gaussian handles those by assuming a noise law.
+ * tercet_fit_gaussian handles those by assuming a noise law. So is a count with a spare centre.
+ * It needs at least 100 rows, and 5 count (q + 1), where the centres span q dimensions.
+ *
+ * Method "auto" adds these diagnostics:
+ *
+ *   "fits"                whether the model passed its test. Only then has it standard errors.
+ *   "p_value", "statistic", "degrees_of_freedom"  that chi-square test of the noise's symmetry.
+ *   "uncertainty"         the largest standard error of a centre, in noise deviations.
+ *   "route"               "phases", or "third_order" for noise that only lacks a third moment.
+ *   "rank", "glitches", "passes"      as for a Gaussian fit.
+ *   "frequencies", "starts", "start"  the size of the search, and the kind of start that won.
  */
 tercet_status tercet_deconvolve(const tercet_samples *samples,
                                 int64_t count,

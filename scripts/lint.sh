@@ -6,6 +6,7 @@ set -u
 cd "$root" || exit
 
 check rustfmt cargo fmt --check
+check "rustfmt on the fuzz targets" rustfmt --edition 2024 --check fuzz/src/*.rs fuzz/fuzz_targets/*.rs
 check clippy cargo clippy --locked --all-targets -- -D warnings
 
 if need shellcheck; then

@@ -70,7 +70,17 @@ pub unsafe extern "C" fn tercet_fit_gaussian(
 ///
 /// Where the data cannot determine the answer it fails with TERCET_NOT_IDENTIFIABLE. That is so for
 /// a signal with a symmetric summand (QPSK, or two equal weights), which could as well be noise;
-/// tercet_fit_gaussian handles those by assuming a noise law.
+/// tercet_fit_gaussian handles those by assuming a noise law. So is a count with a spare centre.
+/// It needs at least 100 rows, and 5 count (q + 1), where the centres span q dimensions.
+///
+/// Method "auto" adds these diagnostics:
+///
+///   "fits"                whether the model passed its test. Only then has it standard errors.
+///   "p_value", "statistic", "degrees_of_freedom"  that chi-square test of the noise's symmetry.
+///   "uncertainty"         the largest standard error of a centre, in noise deviations.
+///   "route"               "phases", or "third_order" for noise that only lacks a third moment.
+///   "rank", "glitches", "passes"      as for a Gaussian fit.
+///   "frequencies", "starts", "start"  the size of the search, and the kind of start that won.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercet_deconvolve(
     samples: *const tercet_samples,

@@ -25,7 +25,7 @@ pub const TERCET_NOT_SYMMETRIC: tercet_status = 5;
 /// There are too few rows, or too few distinct ones. The message says how many are needed.
 pub const TERCET_TOO_FEW_ROWS: tercet_status = 6;
 /// The problem is past a stated limit: 2,048 columns, 1,024 components, rank 4,096, 2 GiB for one
-/// tensor (1,171 dimensions), or 16 GiB of workspace.
+/// tensor (1,171 dimensions), 16 GiB of workspace, or one that the message names.
 pub const TERCET_LIMIT_EXCEEDED: tercet_status = 7;
 /// The system refused memory.
 pub const TERCET_OUT_OF_MEMORY: tercet_status = 8;

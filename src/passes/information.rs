@@ -16,7 +16,7 @@ use crate::kernels::{
 
 /// Rows with a smaller product of posteriors change no standard error in its first three digits.
 const LEAST_DOUBT: f64 = 1e-7;
-/// A row this many noise deviations from a centre that claims it is a glitch, which a fit sets aside.
+/// A row this many deviations from a centre that claims it is a glitch, which a fit sets aside.
 const GLITCH_DISTANCE: f64 = 50.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -131,9 +131,9 @@ impl Mixture {
     }
 
     pub fn standard_errors(&self) -> Result<&StandardErrors> {
-        let cause = "this mixture holds no standard errors: the default Gaussian fit gets them when \
-            they are estimated from its rows, and the default deconvolution when the noise passes \
-            as symmetric";
+        let cause = "this mixture holds no standard errors: the default Gaussian fit gets them \
+            when they are estimated from its rows, and the default deconvolution when the noise \
+            passes as symmetric";
         self.parameters.errors.as_ref().ok_or_else(|| Error::new(ErrorKind::Unavailable, cause))
     }
 

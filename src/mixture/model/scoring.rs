@@ -233,7 +233,7 @@ fn mark_missing(tile: Samples, mut result: PlanesMut, labels: &mut [i32]) {
 }
 
 fn write_labels(isa: Isa, indices: &[f64], labels: &mut [i32]) {
-    // Adding this leaves an integer in the lowest bits. A cast would saturate, one number at a time.
+    // Adding this leaves an integer in the lowest bits. A cast saturates, and is not vectorised.
     const ROUNDER: f64 = (1u64 << 52) as f64;
     vectorised(
         isa,

@@ -59,7 +59,7 @@ impl Mixture {
         Ok(self.clone().with_errors(errors))
     }
 
-    /// Parameters that the caller gave are taken to. The other estimators vary differently.
+    /// True also of parameters that the caller gave. The other estimators vary differently.
     fn maximises_likelihood(&self) -> bool {
         let says = |name, text| self.diagnostics().text(name).is_ok_and(|found| found == text);
         !says("job", "deconvolution") && !says("route", "third_order")

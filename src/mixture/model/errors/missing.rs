@@ -11,8 +11,8 @@
 //! (ε_j + δ_j·(t + Δ/2))/√w_j − (ε_l + δ_l·(t − Δ/2))/√w_l + tᵀ·S·Δ,
 //! ```
 //!
-//! which is linear in (1, t): the second moments of each pair's overlap give M. The estimates then have the
-//! covariance (I − M)⁻¹ = I + excess.
+//! which is linear in (1, t): the second moments of each pair's overlap give M. The estimates
+//! then have the covariance (I − M)⁻¹ = I + excess.
 //!
 //! Outside the discriminant span t is standard noise whatever the posteriors. So every direction
 //! there is independent of the rest, and has the same small M.

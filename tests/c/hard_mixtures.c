@@ -115,6 +115,10 @@ TEST(a_column_of_zeros_and_ones_does_not_collapse_the_fit) {
   EXPECT(model_real(fit(data, 0), "collapsed") == 0);
 }
 
+TEST(a_column_of_zeros_and_ones_adds_no_component) {
+  EXPECT_NEAR(fit(blobs_and_coin(), 0).count, 3, 0);
+}
+
 TEST(a_glitch_is_set_aside_and_counted) {
   table shots = recording("qubit_iq.f32", 2);
   for (int i = 0; i < shots.rows; i++) shots.labels[i] = i / (shots.rows / 3);
@@ -199,6 +203,12 @@ static table narrow_and_wide(void) {
   table data = simulate((double[]){0.7, 0.3}, normals(600, 1), 300, 2, 3000, normal);
   for (int n = 0; n < 3000 * 300; n++) data.values[n] *= 1e-3;
   return data;
+}
+
+TEST(distant_clusters_are_found_with_few_rows_for_each_column) {
+  table data = narrow_and_wide();
+  expect_classes(fit(data, 2), data, 1);
+  expect_deconvolved(data, 2, 1);
 }
 
 TEST(a_far_row_in_many_narrow_columns_has_a_finite_score) {

@@ -17,7 +17,7 @@ void make_job_inputs(void) {
   read_model(truth);
   rows = view(simulate(weights, centres, DIM, COUNT, ROWS, normal));
   wide = view(simulate(weights, normals(WIDE * COUNT, 1), WIDE, COUNT, WIDE_ROWS, normal));
-  few = view(blobs(1000));
+  few = view(blobs(2000));
   table spoilt = simulate(weights, centres, DIM, COUNT, SCORED, normal);
   AT(spoilt, 3, 1) = __builtin_nans("");
   AT(spoilt, 4, 0) = INFINITY, AT(spoilt, 5, 2) = 1e300, AT(spoilt, 6, 2) = 1e-320;
@@ -129,7 +129,10 @@ static uint64_t errors(void) {
   return of_mixture(with_errors);
 }
 
-static uint64_t blind(void) { return fitted(tercet_deconvolve, rows, COUNT, options); }
+static uint64_t blind(void) {
+  return fitted(tercet_deconvolve, rows, COUNT, options) +
+         fitted(tercet_deconvolve, few, 0, options);
+}
 
 static uint64_t scores(void) {
   OK(tercet_mixture_posteriors(truth, &rows, options, TERCET_ROW_MAJOR, out, ROWS * COUNT));

@@ -80,6 +80,24 @@ static void expect_same_gaussian_fit(const char *example) {
   }
 }
 
+static void expect_same_deconvolution(const char *example) {
+  model whole = fit_with(tercet_deconvolve, make_rows(1.5, flat_noise), COUNT, NULL);
+  tercet_mixture *paired;
+  OK(tercet_mixture_reorder(fitted_by(example, "blind").handle, whole.means, DIM, COUNT, &paired));
+  model spread = read_model(paired);
+  double weight_errors[COUNT], mean_errors[COUNT * DIM];
+  OK(tercet_mixture_weight_errors(whole.handle, weight_errors, COUNT));
+  OK(tercet_mixture_mean_errors(whole.handle, mean_errors, COUNT * DIM));
+  for (int j = 0; j < COUNT; j++) {
+    EXPECT(weight_errors[j] < 0.01);
+    EXPECT_NEAR(spread.weights[j], whole.weights[j], weight_errors[j]);
+  }
+  for (int at = 0; at < COUNT * DIM; at++) {
+    EXPECT(mean_errors[at] < 0.1);
+    EXPECT_NEAR(spread.means[at], whole.means[at], mean_errors[at]);
+  }
+}
+
 static void expect_refusal_of_a_bad_row(const char *example, const char *place) {
   make_rows(2, normal);
   values[ROWS - 1][2] = NAN;
@@ -89,6 +107,8 @@ static void expect_refusal_of_a_bad_row(const char *example, const char *place) 
 }
 
 TEST(a_stream_gives_the_gaussian_fit) { expect_same_gaussian_fit(STREAM); }
+
+TEST(a_stream_gives_the_deconvolution) { expect_same_deconvolution(STREAM); }
 
 TEST(a_stream_names_a_bad_row) { expect_refusal_of_a_bad_row(STREAM, "row 199999"); }
 

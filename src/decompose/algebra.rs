@@ -10,7 +10,7 @@
 
 use super::diagonalize::eigenvectors;
 use super::problem::{Route, Target, Work, side_by_side};
-use super::pruning::fit_lengths;
+use super::search::fit_lengths;
 use crate::base::{Matrix, Result, limits};
 use crate::linalg::{Eigen, Svd, inverse, multiply, transposed};
 

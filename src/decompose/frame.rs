@@ -5,7 +5,7 @@
 //! that opens nearly parallel terms out, and undoes a badly scaled basis.
 
 use super::problem::{Target, Work};
-use crate::base::{Matrix, Result, Vector};
+use crate::base::{Control, Matrix, Result, Vector};
 use crate::linalg::{SymmetricEigen, multiply, transposed};
 use crate::tensor::Tensor;
 
@@ -35,15 +35,16 @@ pub struct Span {
 }
 
 impl Span {
-    pub fn new(target: &Target) -> Result<Self> {
-        let whole = SymmetricEigen::new(&target.tensor.unfolding_gram(None))?;
+    pub fn new(target: &Target, control: &Control) -> Result<Self> {
+        let whole = SymmetricEigen::new(&target.tensor.unfolding_gram_within(None, control)?)?;
         let (mut axes, mut energies) = (whole.vectors, whole.values.as_slice().to_vec());
         let (dim, mut first) = (target.dim(), 0);
         while energies[first] > EMPTY && energies[dim - 1] < LOST * energies[first] {
             first +=
                 energies[first..].partition_point(|&energy| energy > RESOLVED * energies[first]);
             let weak = axes.columns_range(first..).into_owned();
-            let tail = SymmetricEigen::new(&target.tensor.unfolding_gram(Some(&weak)))?;
+            let tail =
+                SymmetricEigen::new(&target.tensor.unfolding_gram_within(Some(&weak), control)?)?;
             axes.columns_range_mut(first..).copy_from(&multiply(&weak, &tail.vectors));
             energies[first..].copy_from_slice(tail.values.as_slice());
         }
@@ -61,9 +62,10 @@ impl Span {
     }
 }
 
-/// A tensor in another basis, with the map that takes its terms back.
+/// A tensor in another basis, with the maps that take terms there and back.
 pub struct Frame {
     pub target: Target,
+    forward: Matrix,
     back: Matrix,
 }
 
@@ -92,7 +94,8 @@ impl Frame {
             let (target, length) = Target::new(source.change_basis_within(&step, work.control)?);
             let undo = multiply(&axes, &Matrix::from_diagonal(&stretches.map(|s| length / s)));
             (forward, back) = (multiply(&step, &forward) / length, multiply(&back, &undo));
-            let gram = SymmetricEigen::new(&target.tensor.unfolding_gram(None))?;
+            let gram =
+                SymmetricEigen::new(&target.tensor.unfolding_gram_within(None, work.control)?)?;
             (axes, energies, latest) =
                 (gram.vectors, gram.values.as_slice().to_vec(), Some(target));
             if is_balanced(&energies) || work.must_stop() {
@@ -103,7 +106,7 @@ impl Frame {
         let magnified = (forward.norm_squared() / original.dim() as f64).powi(3);
         Ok(latest.map(|Target { tensor, exact_loss }| {
             let exact_loss = (1e-30 * magnified).clamp(exact_loss, 1e-8);
-            Self { target: Target { tensor, exact_loss }, back }
+            Self { target: Target { tensor, exact_loss }, forward, back }
         }))
     }
 
@@ -125,7 +128,13 @@ impl Frame {
             units.iter_mut().zip(&factors).for_each(|(unit, factor)| *unit /= factor);
         }
         let (target, length) = Target::new(tensor);
-        Ok(Some(Self { target, back: Matrix::from_diagonal(&(units * length)) }))
+        let [forward, back] = [-1, 1].map(|power| units.map(|unit| (unit * length).powi(power)));
+        let [forward, back] = [forward, back].map(|diagonal| Matrix::from_diagonal(&diagonal));
+        Ok(Some(Self { target, forward, back }))
+    }
+
+    pub fn bring(&self, terms: &Matrix) -> Matrix {
+        multiply(&self.forward, terms)
     }
 
     pub fn take_back(&self, terms: &Matrix) -> Matrix {

@@ -1,24 +1,19 @@
 //! Writes a symmetric tensor as T = Σ a_i⊗a_i⊗a_i, or fits such a sum by least squares.
 //!
 //! The default route balances the tensor (`frame`), tries linear algebra (`algebra`), searches
-//! where that fails (`search`, `rank`) with damped Gauss-Newton steps (`refine`), and judges the
+//! where that fails (`search`) with damped Gauss-Newton steps (`refine`), and judges the
 //! terms (`verdict`). Method "paper" is Algorithm 2 as published (`paper`).
 
 mod algebra;
-mod condition;
 mod diagonalize;
 mod divergence;
 mod frame;
-mod growth;
-mod kruskal;
 mod matching;
-mod noise;
 mod normal;
 mod paper;
 mod problem;
-mod pruning;
-mod rank;
 mod refine;
+mod request;
 mod result;
 mod route;
 mod search;
@@ -32,7 +27,8 @@ use crate::base::limits::{self, MAX_RANK};
 use crate::base::random::Random;
 use crate::base::{Control, Error, ErrorKind, Matrix, Method, Options, Result, Start};
 use crate::tensor::Tensor;
-use problem::{Fit, Request, Route, Target, Work};
+use problem::{Fit, Route, Target, Work};
+use request::Request;
 
 /// A `rank` of 0 chooses the rank. An exact tensor of lower rank gives its true terms.
 pub fn decompose(tensor: &Tensor, rank: usize, options: &Options) -> Result<Decomposition> {

@@ -1,12 +1,22 @@
-//! The normal equations of the fit, applied in O(n²·d) and never formed.
+//! The normal equations of the fit, applied in O(n²·d).
 //!
 //! With the terms A, their Gram matrix G and the Jacobian J of Σ a_i⊗a_i⊗a_i,
-//! JᵀJ·V / 3 = V·(G∘G) + 2·A·(G∘(VᵀA)). The first part, an n × n matrix, is the preconditioner.
+//! JᵀJ·V / 3 = V·(G∘G) + 2·A·(G∘(VᵀA)). The first part, an n × n matrix, is the preconditioner of
+//! conjugate gradients. Where those are slow and the problem is small, the matrix is factorised.
 
 use crate::base::isa::Isa;
+use crate::base::limits::zero_matrix;
 use crate::base::{Control, Matrix, Result};
 use crate::kernels::tensor::{dot, update};
 use crate::linalg::{Cholesky, multiply, multiply_into, multiply_to, transposed};
+
+/// Lets a singular matrix be factorised.
+const JITTER: f64 = 1e-14;
+/// Factorising the whole matrix costs as much as n·d² / this many iterations, and at least a few.
+const DENSE_SPEED: usize = 40;
+const LEAST_ITERATIONS: usize = 12;
+/// The most unknowns for which the whole matrix is formed: 8 MiB.
+const MOST_DENSE: usize = 1024;
 
 /// The inverse of a positive semidefinite matrix, with the least addition to its diagonal that
 /// makes one exist, from `jitter` times that diagonal upwards.
@@ -53,7 +63,7 @@ impl<'a> Normal<'a> {
         let mut block = gram.clone();
         update(control.isa, block.as_mut_slice(), gram.as_slice(), |a, b| a * b);
         damping.iter().enumerate().for_each(|(i, damping)| block[(i, i)] += damping);
-        let (block_inverse, overlaps) = (regularised_inverse(&block, 1e-14), gram.clone());
+        let (block_inverse, overlaps) = (regularised_inverse(&block, JITTER), gram.clone());
         Self { terms, rows: terms.transpose(), gram, block, block_inverse, overlaps, control }
     }
 
@@ -74,8 +84,40 @@ impl<'a> Normal<'a> {
         multiply(remainder, &self.block_inverse)
     }
 
-    /// Conjugate gradients, until the squared remainder has fallen by the factor `fall`.
+    /// Makes the squared remainder fall by the factor `fall`, at about the cost of `most` iterations.
     pub fn solve(&mut self, right: &Matrix, fall: f64, most: usize) -> Result<Solution> {
+        let (dim, count) = self.terms.shape();
+        let even = (count * dim * dim / DENSE_SPEED).max(LEAST_ITERATIONS);
+        let affordable = even < most && dim * count <= MOST_DENSE;
+        let solution = self.iterate(right, fall, if affordable { even } else { most })?;
+        if solution.converged || !affordable || self.control.out_of_time() {
+            return Ok(solution);
+        }
+        let Some(factor) = Cholesky::new(self.dense()?) else { return Ok(solution) };
+        let value = factor.solve(Matrix::from_column_slice(dim * count, 1, right.as_slice()));
+        let value = Matrix::from_column_slice(dim, count, value.as_slice());
+        Ok(Solution { remainder: right - self.apply(&value), value, converged: true })
+    }
+
+    /// The lower triangle of the whole matrix. Its block (i, j) is B_ij·I + 2·G_ij·a_j·a_iᵀ.
+    fn dense(&self) -> Result<Matrix> {
+        let (dim, count) = self.terms.shape();
+        let mut dense = zero_matrix(dim * count, dim * count)?;
+        for (at, column) in dense.as_mut_slice().chunks_exact_mut(dim * count).enumerate() {
+            let (j, axis) = (at / dim, at % dim);
+            let term = &self.terms.as_slice()[j * dim..][..dim];
+            for (i, part) in column.chunks_exact_mut(dim).enumerate().skip(j) {
+                let factor = 2.0 * self.gram[(i, j)] * self.terms[(axis, i)];
+                part.iter_mut().zip(term).for_each(|(entry, a)| *entry = factor * a);
+                part[axis] += self.block[(i, j)];
+            }
+            column[at] *= 1.0 + JITTER;
+        }
+        Ok(dense)
+    }
+
+    /// Conjugate gradients.
+    fn iterate(&mut self, right: &Matrix, fall: f64, most: usize) -> Result<Solution> {
         let (control, isa) = (self.control, self.control.isa);
         let dot = |left: &Matrix, right: &Matrix| dot(isa, left.as_slice(), right.as_slice());
         let (mut value, mut remainder) =

@@ -7,7 +7,7 @@
 use super::diagonalize::eigenvectors;
 use super::frame::Span;
 use super::problem::{self, EXACT, Fit, Route, Stop, Target, Work};
-use crate::base::{Error, ErrorKind, Matrix, Options, Result};
+use crate::base::{Control, Error, ErrorKind, Matrix, Options, Result};
 use crate::linalg::{Svd, inverse, multiply};
 use crate::tensor::Tensor;
 
@@ -21,7 +21,7 @@ pub fn decompose(
     options: &Options,
     work: &mut Work,
 ) -> Result<Fit> {
-    let stages = stages(target, rank, options)?;
+    let stages = stages(target, rank, options, work.control)?;
     let longest = options.length_bound.map_or(f64::INFINITY, |bound| 2.0 * bound / length);
     let (trials, enough) = (options.trials.unwrap_or(DEFAULT_TRIALS), options.tolerance);
     let mut best: Option<Fit> = None;
@@ -48,7 +48,12 @@ pub fn decompose(
 
 /// The Kruskal rank r and the overcompleteness k. Unless k is given, r is as large as the span of
 /// the slices allows.
-fn stages(target: &Target, rank: usize, options: &Options) -> Result<[usize; 2]> {
+fn stages(
+    target: &Target,
+    rank: usize,
+    options: &Options,
+    control: &Control,
+) -> Result<[usize; 2]> {
     if rank == 0 {
         return Err(Error::invalid(
             "method \"paper\" needs the rank; method \"auto\" can choose it",
@@ -56,7 +61,7 @@ fn stages(target: &Target, rank: usize, options: &Options) -> Result<[usize; 2]>
     }
     let extra = match options.overcompleteness {
         Some(extra) => extra,
-        None => rank.saturating_sub(Span::new(target)?.dim()),
+        None => rank.saturating_sub(Span::new(target, control)?.dim()),
     };
     let dim = target.dim();
     if extra >= rank || rank - extra > dim || extra > dim {

@@ -1,58 +1,16 @@
-//! What the routes share: the request, the tensor at unit norm, a fit, and the running work.
+//! What the routes share: the tensor at unit norm, a fit, and the running work.
 
-use crate::base::limits::MAX_RANK;
 use crate::base::random::Random;
-use crate::base::{Control, Error, Matrix, Options, Result, Start};
+use crate::base::{Control, Matrix, Result};
+use crate::linalg::{multiply, transposed};
 use crate::tensor::{Tensor, packed_len};
 
 /// A relative residual below this is rounding error, with room for sums that cancel a little.
 pub const EXACT: f64 = 1e-12;
-/// The rank is chosen up to this many terms for each dimension, unless "max_rank" says otherwise.
-const TERMS_PER_DIMENSION: usize = 4;
-/// Above this dimension it also leaves a quarter of the equations over: the last ranks before every
-/// tensor fits are the slowest, and the least likely.
-const SMALL_DIM: usize = 12;
-
-fn default_max_rank(dim: usize) -> usize {
-    let most = MAX_RANK.min(TERMS_PER_DIMENSION * dim);
-    if dim > SMALL_DIM { most.min(3 * packed_len(dim) / (4 * dim)) } else { most }
-}
-
-/// The options of the default route, checked against the tensor.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    /// `None` chooses.
-    pub rank: Option<usize>,
-    /// The most terms that the answer may have.
-    pub most: usize,
-    pub tolerance: Option<f64>,
-    pub attempts: Option<usize>,
-    pub start: Option<&'a Matrix>,
-}
-
-impl<'a> Request<'a> {
-    pub fn new(dim: usize, rank: usize, options: &'a Options) -> Result<Self> {
-        let start = match &options.start {
-            Some(Start::Components(start)) => Some(start),
-            _ => None,
-        };
-        let rank = if rank == 0 { start.map_or(0, Matrix::ncols) } else { rank };
-        if let Some(start) = start {
-            let (rows, count) = start.shape();
-            if rows != dim || count > rank {
-                return Err(Error::invalid(format!(
-                    "the start has {count} components of dimension {rows}, but at most {rank} of \
-                     dimension {dim} are needed"
-                )));
-            }
-            Error::check_finite(start.as_slice(), "the start")?;
-        }
-        let rank = Some(rank).filter(|&rank| rank > 0);
-        let most = rank.or(options.max_rank).unwrap_or_else(|| default_max_rank(dim));
-        let start = start.filter(|start| start.ncols() > 0);
-        Ok(Self { rank, most, tolerance: options.tolerance, attempts: options.trials, start })
-    }
-}
+/// Terms this many times the norm of the tensor fit a limit of their rank to rounding error too.
+pub const HUGE: f64 = 1e4;
+/// The cosine below which two terms mostly cancel.
+const OPPOSED: f64 = -0.9;
 
 /// A tensor of norm 1, so that every threshold is a relative one.
 pub struct Target {
@@ -87,7 +45,7 @@ impl Target {
     }
 
     pub fn is_exact(&self, fit: &Fit) -> bool {
-        fit.loss <= self.exact_loss
+        fit.loss <= self.exact_loss && fit.largest_weight() < HUGE
     }
 }
 
@@ -138,6 +96,15 @@ impl Fit {
 
     pub fn rank(&self) -> usize {
         self.terms.ncols()
+    }
+
+    pub fn largest_weight(&self) -> f64 {
+        weights(&self.terms).into_iter().fold(0.0, f64::max)
+    }
+
+    pub fn has_opposed_terms(&self) -> bool {
+        let units = directions(&self.terms);
+        multiply(transposed(&units), &units).iter().any(|&cosine| cosine < OPPOSED)
     }
 
     pub fn by(self, route: Route) -> Self {

@@ -46,7 +46,7 @@ impl Effort {
     pub const CONVERGE: Self = Self { steps: 60, inner: [40, 200], stall: 3e-3, ..Self::FINISH };
     /// For the one fit that will be returned.
     pub const FINISH: Self =
-        Self { steps: 300, inner: [100, 400], stall: 0.0, enough: 0.0, ridge: 0.0, lasso: 0.0 };
+        Self { steps: 150, inner: [100, 400], stall: 1e-9, enough: 0.0, ridge: 0.0, lasso: 0.0 };
 }
 
 struct Point {
@@ -168,7 +168,7 @@ pub fn refine(target: &Target, terms: Matrix, effort: Effort, work: &mut Work) -
             damping *= (1.0 - (2.0 * gain - 1.0).powi(3)).max(1.0 / 3.0);
             // Near an exact fit the damping must fall with the residual, or it limits the rate.
             damping *= (3.0 * (trial.loss / point.loss).sqrt()).min(1.0);
-            (point, growth) = (trial, 2.0);
+            (point, damping, growth) = (trial, damping.max(ROUNDING_LOSS), 2.0);
             history.push(point.cost(ridge, 0.0));
         } else {
             (damping, growth) = (damping * growth, 2.0 * growth);

@@ -2,12 +2,13 @@
 
 use super::divergence::finish;
 use super::frame::{Frame, Span};
-use super::growth::add_terms;
-use super::problem::{EXACT, Fit, Request, Route, Stop, Target, Work, freedom, weights};
-use super::pruning::fit_lengths;
-use super::rank::{self, Goal, drop_needless};
+use super::problem::{EXACT, Fit, Route, Stop, Target, Work, freedom, weights};
 use super::refine::{Effort, refine};
-use super::search::{Leader, search, swap_terms};
+use super::request::Request;
+use super::search::{
+    Goal, Leader, add_terms, choose_rank, drop_needless, fit_lengths, search, swap_terms,
+};
+use super::verdict::is_regular;
 use crate::base::{Matrix, Result};
 
 /// `length` takes terms of `target` to the caller's units, in which the start is given.
@@ -17,36 +18,48 @@ pub fn solve(target: &Target, length: f64, request: &Request, work: &mut Work) -
         let fit = warm(target, &(start / length), request.most, work)?;
         let met = request.tolerance.is_none_or(|tolerance| fit.loss.sqrt() <= tolerance);
         if met && fit.stop == Stop::Converged {
-            return drop_needless(target, fit, true, work);
+            return finish(
+                target,
+                drop_needless(target, fit, true, work)?,
+                request.tolerance,
+                work,
+            );
         }
         leader.offer(target, fit, work)?;
     } else if let Some(fit) = exact_in_like_units(target, request, work)? {
         return Ok(fit);
     }
     let fit = find(target, request, leader, work)?;
-    finish(target, fit, request.tolerance, work)
+    if target.is_exact(&fit) {
+        return finish(target, fit, request.tolerance, work);
+    }
+    let fit = finish(target, fit, request.tolerance, work)?;
+    if fit.stop == Stop::Converged { drop_needless(target, fit, true, work) } else { Ok(fit) }
 }
 
 fn find(target: &Target, request: &Request, mut leader: Leader, work: &mut Work) -> Result<Fit> {
     let Some(rank) = request.rank else {
         let goal =
             request.tolerance.map_or(Goal::Signal, |tolerance| Goal::Loss(tolerance.powi(2)));
-        return rank::choose(target, goal, request.most, work);
+        return choose_rank(target, goal, request.most, work);
     };
     // With no equations left over, exact fits abound, and the true terms must be met from below.
-    if freedom(target.dim(), rank) < 0.0 || freedom(Span::new(target)?.dim(), rank) < 0.0 {
-        let fit = rank::choose(target, Goal::Loss(0.0), rank, work)?;
+    if freedom(target.dim(), rank) < 0.0
+        || freedom(Span::new(target, work.control)?.dim(), rank) < 0.0
+    {
+        let fit = choose_rank(target, Goal::Loss(0.0), rank, work)?;
         if target.is_exact(&fit) {
             return Ok(fit);
         }
         leader.offer(target, fit, work)?;
     }
     let fit = search(target, leader, request.attempts, work)?;
-    if fit.rank() == rank || fit.route != Route::Search {
+    let searched_out = fit.route == Route::Search && target.is_exact(&fit);
+    if !searched_out || fit.rank() == rank && is_regular(&fit.terms, work)? {
         return Ok(fit);
     }
-    // The rank asked was too high. Climbing meets the true terms sooner than pruning would.
-    let other = rank::choose(target, Goal::Loss(0.0), fit.rank(), work)?;
+    // The rank asked may be too high. Climbing meets the true terms sooner than pruning would.
+    let other = choose_rank(target, Goal::Loss(0.0), fit.rank(), work)?;
     if target.is_exact(&other) { Ok(other) } else { drop_needless(target, fit, true, work) }
 }
 

@@ -13,19 +13,18 @@ const FIBRES_AT_ONCE: usize = 128;
 const SLICES_AT_ONCE: usize = 48;
 
 impl Tensor {
-    /// Calls `visit` with pairs (i, j) and a matrix whose first columns are their fibres.
-    fn for_each_fibres(&self, mut visit: impl FnMut(&[(usize, usize)], &mut Matrix)) {
+    /// The pairs (i, j), some at a time, each with the matrix whose columns are their fibres.
+    fn fibres(&self) -> impl Iterator<Item = (Vec<(usize, usize)>, Matrix)> {
         let dim = self.dim();
-        let mut pairs = (0..dim).flat_map(|i| (0..=i).map(move |j| (i, j))).peekable();
-        let mut fibres = Matrix::zeros(dim, FIBRES_AT_ONCE.min(dim * (dim + 1) / 2));
-        while pairs.peek().is_some() {
+        let mut pairs = (0..dim).flat_map(|i| (0..=i).map(move |j| (i, j)));
+        std::iter::from_fn(move || {
             let some: Vec<_> = pairs.by_ref().take(FIBRES_AT_ONCE).collect();
-            fibres.resize_horizontally_mut(some.len(), 0.0);
+            let mut fibres = Matrix::zeros(dim, some.len());
             for (&(i, j), fibre) in some.iter().zip(fibres.as_mut_slice().chunks_exact_mut(dim)) {
                 self.write_fibre(i, j, fibre);
             }
-            visit(&some, &mut fibres);
-        }
+            (!some.is_empty()).then_some((some, fibres))
+        })
     }
 
     /// The matrix T(x, ·, ·), for a `vector` x of dim numbers.
@@ -38,32 +37,44 @@ impl Tensor {
     pub fn slices(&self, vectors: &Matrix) -> Vec<Matrix> {
         let dim = self.dim();
         let mut slices = vec![Matrix::zeros(dim, dim); vectors.ncols()];
-        self.for_each_fibres(|pairs, fibres| {
-            let entries = multiply(transposed(&*fibres), vectors);
+        for (pairs, fibres) in self.fibres() {
+            let entries = multiply(transposed(&fibres), vectors);
             for (slice, entries) in slices.iter_mut().zip(entries.as_slice().chunks(pairs.len())) {
                 let slice = slice.as_mut_slice();
                 for (&(i, j), &entry) in pairs.iter().zip(entries) {
                     (slice[i * dim + j], slice[j * dim + i]) = (entry, entry);
                 }
             }
-        });
+        }
         slices
     }
 
     /// The Gram matrix of the rows of the unfolding, or of their combinations by the columns of
     /// `along`, which resolves weak directions that rounding hides in the whole matrix.
     pub fn unfolding_gram(&self, along: Option<&Matrix>) -> Matrix {
+        // Only a callback could make it fail.
+        self.unfolding_gram_within(along, &Control::default())
+            .unwrap_or_else(|_| Matrix::zeros(0, 0))
+    }
+
+    /// [`Self::unfolding_gram`] inside a call that can be cancelled.
+    pub fn unfolding_gram_within(
+        &self,
+        along: Option<&Matrix>,
+        control: &Control,
+    ) -> Result<Matrix> {
         let size = along.map_or(self.dim(), Matrix::ncols);
         let mut gram = Matrix::zeros(size, size);
-        self.for_each_fibres(|pairs, fibres| {
+        for (pairs, mut fibres) in self.fibres() {
+            control.poll()?;
             for (column, _) in pairs.iter().enumerate().filter(|(_, (i, j))| i == j) {
                 fibres.column_mut(column).scale_mut(std::f64::consts::FRAC_1_SQRT_2);
             }
-            let combined = along.map(|along| multiply(transposed(along), &*fibres));
-            let rows = combined.as_ref().unwrap_or(fibres);
+            let combined = along.map(|along| multiply(transposed(along), &fibres));
+            let rows = combined.as_ref().unwrap_or(&fibres);
             multiply_into(&mut gram, 2.0, rows, transposed(rows));
-        });
-        gram
+        }
+        Ok(gram)
     }
 
     /// The tensor whose components are `basis` (new × old dimensions) times those of this one.

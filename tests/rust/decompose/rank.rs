@@ -18,6 +18,16 @@ fn the_rank_of_exact_and_noisy_tensors_is_found() {
 }
 
 #[test]
+fn small_exact_tensors_keep_their_weak_terms() {
+    let mut random = Random::new(9);
+    for (dim, rank) in [(2, 2), (3, 2), (3, 3), (4, 3), (4, 4), (5, 6)].repeat(30) {
+        let mut terms = random.normal_matrix(dim, rank);
+        terms.column_mut(0).scale_mut(0.1);
+        assert!(error(&solve(&sum_of(&terms), 0), &terms) < 1e-6, "{dim} {rank}");
+    }
+}
+
+#[test]
 fn the_rank_of_hard_families_is_found() {
     let mut random = Random::new(2);
     for family in FAMILIES {

@@ -49,6 +49,24 @@ fn noisy_tensors_are_fitted_better_than_by_their_true_terms() {
 }
 
 #[test]
+fn noisy_terms_in_a_skewed_basis_are_not_mistaken_for_diverging() {
+    let mut random = Random::new(8);
+    for _ in 0..6 {
+        let terms = draw_terms(Family::Skewed, 14, 25, &mut random);
+        let found = solve(&noisy(&terms, 1e-8, &mut random), 25);
+        assert!(real(&found, "residual") < 1e-8 && text(&found, "stop_reason") == "converged");
+    }
+}
+
+#[test]
+fn a_small_stack_is_enough() {
+    let terms = Random::new(9).unit_vectors(60, 80);
+    let work = move || error(&solve(&sum_of(&terms), 0), &terms);
+    let thread = std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap();
+    assert!(thread.join().unwrap() < 1e-9);
+}
+
+#[test]
 fn terms_may_be_overcomplete_inside_a_subspace() {
     let mut random = Random::new(4);
     for (span, rank) in [(4, 5), (8, 11), (10, 18)] {

@@ -69,8 +69,8 @@ fn bad_requests_are_refused() {
     let tensor = sum_of(&Matrix::identity(3, 3));
     let kind = |rank, options: &Options| decompose(&tensor, rank, options).unwrap_err().kind;
     assert_eq!(kind(usize::MAX, &Options::default()), ErrorKind::LimitExceeded);
-    assert_eq!(kind(3, &from(Matrix::identity(2, 3))), ErrorKind::InvalidArgument);
-    assert_eq!(kind(2, &from(Matrix::identity(3, 3))), ErrorKind::InvalidArgument);
+    assert_eq!(kind(3, &from(Matrix::identity(2, 3))), ErrorKind::InvalidOption);
+    assert_eq!(kind(2, &from(Matrix::identity(3, 3))), ErrorKind::InvalidOption);
     assert_eq!(kind(3, &from(Matrix::from_element(3, 3, f64::NAN))), ErrorKind::NotFinite);
     let labels = Options { start: Some(Start::Labels(vec![0])), ..Options::default() };
     assert_eq!(kind(3, &labels), ErrorKind::InvalidOption);

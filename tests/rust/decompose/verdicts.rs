@@ -82,6 +82,19 @@ fn a_limit_is_recognised_in_any_basis_and_beside_other_terms() {
 }
 
 #[test]
+fn a_plane_tensor_of_real_rank_three_never_has_two_best_terms() {
+    let mut random = Random::new(7);
+    for _ in 0..60 {
+        // The product of three linear forms.
+        let forms = Tensor::from_packed(&[0.0, 1.0, 1.0, 0.0], 2).unwrap();
+        let tensor = forms.change_basis(&random.normal_matrix(2, 2)).unwrap();
+        let found = solve(&tensor, 2);
+        assert_eq!(text(&found, "verdict"), "diverging");
+        assert!(found.weights().max() < 5.0 * tensor.norm());
+    }
+}
+
+#[test]
 fn a_tolerance_buys_a_smaller_residual_with_longer_terms() {
     let options = Options { tolerance: Some(1e-4), ..Options::default() };
     let found = decompose(&border_tensor(), 2, &options).unwrap();

@@ -4,16 +4,18 @@
 //! terms, and does not depend on the lengths. A change E of the tensor moves a term of weight w by
 //! at most condition · ‖E‖ / (√3 · w) of its length, to first order.
 
-use super::normal::{Normal, blend};
-use super::problem::Work;
 use crate::base::{Matrix, Result};
-use crate::linalg::{multiply, transposed};
+use crate::decompose::normal::{Normal, blend};
+use crate::decompose::problem::{Work, directions, freedom};
+use crate::linalg::{Svd, multiply, transposed};
 
 /// A standard normal right side has a part this small along a null vector once in 10⁴ times.
 const SOLVED: f64 = 1e-4;
 /// The multiply-adds that the solve may spend, and the bounds on its iterations.
 const BUDGET: f64 = 2e9;
 const ITERATIONS: [usize; 2] = [200, 2000];
+/// Directions thinner than this share of the widest are outside the span of the terms.
+const OUTSIDE_SPAN: f64 = 1e-12;
 const DESCENT_STEPS: usize = 40;
 /// The descent ends when a step lowers the eigenvalue by less than this share.
 const SETTLED: f64 = 5e-3;
@@ -23,6 +25,18 @@ pub struct Conditioning {
     pub condition: f64,
     /// JᵀJ·x = b was solved for a random b, so J has full rank.
     pub regular: bool,
+}
+
+/// The terms in a basis of their span in which they spread evenly.
+pub fn whitened(terms: &Matrix) -> Result<Matrix> {
+    let svd = Svd::new(&directions(&terms.transpose()))?;
+    Ok(svd.left.columns(0, svd.rank(OUTSIDE_SPAN).max(1)).transpose())
+}
+
+/// Whether J has full rank. That holds in every basis or in none, so the easiest is taken.
+pub fn is_regular(terms: &Matrix, work: &mut Work) -> Result<bool> {
+    let even = directions(&whitened(terms)?);
+    Ok(freedom(even.nrows(), even.ncols()) >= 0.0 && estimate(&even, work)?.regular)
 }
 
 /// `directions` has unit columns.

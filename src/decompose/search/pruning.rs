@@ -4,10 +4,10 @@
 //! can also share the work of two along a curve of equally good fits, where none is dispensable
 //! until the directions move. Such a curve is a null vector of the Jacobian.
 
-use super::normal::{Normal, regularised_inverse};
-use super::problem::{self, Fit, Target, Work, column_dots, weighted};
-use super::refine::{Effort, refine};
 use crate::base::{Matrix, Result, Vector};
+use crate::decompose::normal::{Normal, regularised_inverse};
+use crate::decompose::problem::{self, Fit, Target, Work, column_dots, weighted};
+use crate::decompose::refine::{Effort, refine};
 use crate::linalg::{multiply, transposed};
 
 /// Keeps the weights finite when two directions coincide.
@@ -16,7 +16,9 @@ const JITTER: f64 = 1e-13;
 const COPY: f64 = 1e-3;
 /// The damping and the iterations of the solve that magnifies null vectors.
 const NULL_DAMPING: f64 = 1e-9;
-const NULL_ITERATIONS: usize = 80;
+const NULL_ITERATIONS: usize = 250;
+/// The solve goes on until the remainder is this share of what one dimension held.
+const NULL_FALL: f64 = 1e-4;
 /// The cost of a slide is that of a linear model, so it must win by this factor.
 const SLIDE_MARGIN: f64 = 4.0;
 
@@ -88,15 +90,12 @@ pub fn keep_strongest(
     Ok(weights.terms())
 }
 
-/// The loss that dropping the least missed term adds while the directions stay where they are.
-pub fn least_cost(target: &Target, terms: &Matrix, work: &Work) -> Result<f64> {
-    Ok(Weights::new(target, terms, work)?.cheapest().1)
-}
-
 /// Fewer terms, and the loss that dropping the first of them is expected to add.
 pub struct Pruned {
     pub terms: Matrix,
     pub cost: f64,
+    /// That cost over the squared weight of the term: near 0 if others can stand in for it.
+    pub share: f64,
     /// Whether the directions had to move.
     pub slid: bool,
 }
@@ -111,16 +110,16 @@ pub fn drop_terms(
 ) -> Result<Pruned> {
     let mut weights = Weights::new(target, terms, work)?;
     let (term, cost) = weights.cheapest();
-    if cost > allowance && cost > COPY * weights.weights[term].powi(2) {
-        let (directions, sliding) = slide(terms, work)?;
-        if SLIDE_MARGIN * sliding < cost {
-            let terms = fit_lengths(target, &directions, work)?;
-            return Ok(Pruned { terms, cost: sliding, slid: true });
+    let share = cost / weights.weights[term].powi(2);
+    if cost > allowance && share > COPY {
+        let sliding = slide(terms, work)?;
+        if SLIDE_MARGIN * sliding.cost < cost {
+            return Ok(Pruned { terms: fit_lengths(target, &sliding.terms, work)?, ..sliding });
         }
     }
     weights.drop_cheapest();
     weights.drop_cheap(least, allowance);
-    Ok(Pruned { terms: weights.terms(), cost, slid: false })
+    Ok(Pruned { terms: weights.terms(), cost, share, slid: false })
 }
 
 /// Cuts `fit` down to `count` terms, which are left to be refined.
@@ -138,20 +137,23 @@ pub fn prune(target: &Target, mut fit: Fit, count: usize, work: &mut Work) -> Re
     keep_strongest(target, &fit.terms, count, work)
 }
 
-/// Follows the flattest direction of the loss until a weight reaches zero. Gives the directions of
-/// the other terms, and the loss that the move adds in the linear model.
-fn slide(terms: &Matrix, work: &mut Work) -> Result<(Matrix, f64)> {
+/// Follows the flattest direction of the loss until a weight reaches zero. The other terms are
+/// left as directions, and the cost is that of the linear model.
+fn slide(terms: &Matrix, work: &mut Work) -> Result<Pruned> {
     let (directions, weights) = (problem::directions(terms), problem::weights(terms));
     let (dim, count) = terms.shape();
     let gram = multiply(transposed(&directions), &directions);
     let mut normal = Normal::new(&directions, &gram, &vec![NULL_DAMPING; count], work.control);
     let right = work.random.normal_matrix(dim, count);
-    let flat = normal.solve(&right, 1e-2 / (dim * count) as f64, NULL_ITERATIONS)?.value;
+    let solution = normal.solve(&right, NULL_FALL / (dim * count) as f64, NULL_ITERATIONS)?;
+    let flat = solution.value;
     let curvature = 3.0 * (flat.dot(&normal.apply(&flat)) - NULL_DAMPING * flat.norm_squared());
     // The move changes w·u⊗u⊗u by 3·sym(x⊗u⊗u): the weight by 3·⟨u, x⟩, and u by x⊥ / w.
     let radial = column_dots(&directions, &flat);
     let reach = |term: usize| -weights[term] / (3.0 * radial[term]);
     let first = (0..count).min_by(|&a, &b| reach(a).abs().total_cmp(&reach(b).abs())).unwrap_or(0);
     let length = reach(first);
-    Ok((directions.remove_column(first), curvature.abs() * length * length))
+    let cost = curvature.abs() * length * length;
+    let share = cost / weights[first].powi(2);
+    Ok(Pruned { terms: directions.remove_column(first), cost, share, slid: true })
 }

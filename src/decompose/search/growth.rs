@@ -1,8 +1,8 @@
 //! New terms: at random, or from the peaks of the residual.
 
-use super::normal::blend;
-use super::problem::{self, Target, Work, column_dots, side_by_side, weighted};
 use crate::base::{Matrix, Result};
+use crate::decompose::normal::blend;
+use crate::decompose::problem::{self, Target, Work, column_dots, side_by_side, weighted};
 use crate::kernels::padded;
 use crate::linalg::{multiply, multiply_into, transposed};
 

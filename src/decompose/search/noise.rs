@@ -5,8 +5,8 @@
 //! spherical 3-spin glass), and that is what one more term takes from the loss by fitting noise.
 
 use super::growth::peaks;
-use super::problem::{Fit, Target, Work, freedom};
 use crate::base::Result;
+use crate::decompose::problem::{Fit, Stop, Target, Work, freedom};
 use crate::linalg::SymmetricEigen;
 use crate::tensor::packed_len;
 
@@ -40,6 +40,20 @@ pub fn is_testable(dim: usize, rank: usize) -> bool {
     freedom(dim, rank) / packed_len(dim) as f64 * spread_over(dim, rank) > 1.5 * chance_gain(dim)
 }
 
+/// Whether the terms together beat chance and have come to rest. Opposed terms that are nearly
+/// parallel may only be creeping apart.
+pub fn is_sound(target: &Target, fit: &Fit) -> bool {
+    let at_rest =
+        fit.stop == Stop::Converged || fit.stop == Stop::Stalled && !fit.has_opposed_terms();
+    at_rest && score(target, fit) < 0.0
+}
+
+/// Whether no fit of this rank could do much better.
+pub fn leaves_only_noise(target: &Target, fit: &Fit, work: &mut Work) -> Result<bool> {
+    let decidable = is_testable(target.dim(), fit.rank()) && is_sound(target, fit);
+    Ok(decidable && !has_structure(target, fit, work)?)
+}
+
 /// Whether the residual holds a term, or favours a direction, as noise of its size would not.
 pub fn has_structure(target: &Target, fit: &Fit, work: &mut Work) -> Result<bool> {
     let (dim, spread) = (target.dim() as f64, spread_over(target.dim(), fit.rank()));
@@ -51,6 +65,7 @@ pub fn has_structure(target: &Target, fit: &Fit, work: &mut Work) -> Result<bool
     // The edge of the Marchenko-Pastur law: each row of the unfolding has 3 / d of the entries.
     let shape = dim * dim / (3.0 * freedom(target.dim(), fit.rank()).max(1.0));
     let edge = (1.0 + shape.sqrt()).powi(2) * fit.loss / dim;
-    let gram = target.residual(&fit.terms, work.control)?.unfolding_gram(None);
+    let gram =
+        target.residual(&fit.terms, work.control)?.unfolding_gram_within(None, work.control)?;
     Ok(SymmetricEigen::new(&gram)?.values[0] > EDGE_MARGIN * edge)
 }

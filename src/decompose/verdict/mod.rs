@@ -1,21 +1,23 @@
 //! How far the terms can be trusted. The verdict is about the fitted tensor, their own sum, and
 //! claims only what was checked.
 
-use super::condition::{self, Conditioning};
-use super::kruskal::proves_unique;
+mod condition;
+mod kruskal;
+
+pub use condition::is_regular;
+
 use super::matching::match_components;
 use super::problem::{self, Fit, Stop, Target, Work, freedom};
 use super::refine::{Effort, refine};
 use crate::base::{Matrix, Result};
-use crate::linalg::Svd;
 use crate::tensor::Tensor;
+use condition::{Conditioning, whitened};
+use kruskal::proves_unique;
 
 /// The size of the push, relative to a term, from which another decomposition is sought.
 const PUSH: f64 = 0.05;
 /// Terms that end this far from where they began, with the same sum, are other terms.
 const MOVED: f64 = 1e-4;
-/// Directions thinner than this share of the widest are outside the span of the terms.
-const OUTSIDE_SPAN: f64 = 1e-12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
@@ -86,7 +88,7 @@ pub fn judge(fit: &Fit, work: &mut Work) -> Result<Judgement> {
 
 /// Uniqueness does not depend on the basis, so where the caller's shows nothing, another is tried.
 fn uniqueness(fit: &Fit, regular: bool, work: &mut Work) -> Result<Verdict> {
-    let mut directions = problem::directions(&fit.terms);
+    let directions = problem::directions(&fit.terms);
     if directions.column_iter().any(|direction| direction.amax() == 0.0) {
         return Ok(Verdict::Undetermined);
     }
@@ -97,23 +99,15 @@ fn uniqueness(fit: &Fit, regular: bool, work: &mut Work) -> Result<Verdict> {
         return Ok(Verdict::LocallyUnique);
     }
     let whitened = whitened(&fit.terms)?;
-    directions = problem::directions(&whitened);
-    let (dim, rank) = directions.shape();
-    Ok(if proves_unique(&directions)? {
+    Ok(if proves_unique(&problem::directions(&whitened))? {
         Verdict::Unique
-    } else if freedom(dim, rank) >= 0.0 && condition::estimate(&directions, work)?.regular {
+    } else if is_regular(&fit.terms, work)? {
         Verdict::LocallyUnique
     } else if has_other_terms(&whitened, work)? {
         Verdict::NotUnique
     } else {
         Verdict::Undetermined
     })
-}
-
-/// The terms in a basis of their span in which they spread evenly.
-fn whitened(terms: &Matrix) -> Result<Matrix> {
-    let svd = Svd::new(&problem::directions(&terms.transpose()))?;
-    Ok(svd.left.columns(0, svd.rank(OUTSIDE_SPAN)).transpose())
 }
 
 /// Pushes the terms and fits their sum again: a curve of decompositions does not pull them back.

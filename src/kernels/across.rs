@@ -72,17 +72,17 @@ fn largest_with<S: Simd>(simd: S, input: Planes, top: &mut [f64], index: &mut [f
     let rows = input.rows();
     assert!(rows.is_multiple_of(S::F64_LANES));
     let (top, index) = (vectors_mut::<S>(&mut top[..rows]), vectors_mut::<S>(&mut index[..rows]));
-    top.copy_from_slice(vectors::<S>(input.plane(0)));
-    index.fill(simd.splat_f64s(0.0));
-    for j in 1..input.count() {
-        let number = simd.splat_f64s(j as f64);
-        for ((&value, top), index) in
-            vectors::<S>(input.plane(j)).iter().zip(&mut *top).zip(&mut *index)
-        {
-            let larger = simd.greater_than_f64s(value, *top);
-            *top = simd.select_f64s(larger, value, *top);
-            *index = simd.select_f64s(larger, number, *index);
+    // In registers: a selection in memory becomes a masked store, which stalls the next load.
+    for (at, (top, index)) in top.iter_mut().zip(index).enumerate() {
+        let (mut best, mut chosen) = (vectors::<S>(input.plane(0))[at], simd.splat_f64s(0.0));
+        let mut number = chosen;
+        for j in 1..input.count() {
+            let value = vectors::<S>(input.plane(j))[at];
+            number = simd.add_f64s(number, simd.splat_f64s(1.0));
+            chosen = simd.select_f64s(simd.greater_than_f64s(value, best), number, chosen);
+            best = simd.max_f64s(value, best);
         }
+        (*top, *index) = (best, chosen);
     }
 }
 

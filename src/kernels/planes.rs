@@ -21,12 +21,14 @@ pub struct Planes<'a> {
     len: usize,
 }
 
+#[inline]
 fn extent(stride: usize, count: usize, len: usize) -> usize {
     assert!(len <= stride || count <= 1);
     count.checked_sub(1).map_or(0, |gaps| gaps * stride + len)
 }
 
 impl<'a> Planes<'a> {
+    #[inline]
     pub fn new(data: &'a [f64], stride: usize, count: usize, len: usize) -> Self {
         Self { data: &data[..extent(stride, count, len)], stride, count, len }
     }
@@ -49,12 +51,14 @@ impl<'a> Planes<'a> {
     }
 
     /// Some of the planes.
+    #[inline]
     pub fn select(&self, planes: Range<usize>) -> Self {
         let start = (planes.start * self.stride).min(self.data.len());
         Self::new(&self.data[start..], self.stride, planes.len(), self.len)
     }
 
     /// Some of the rows of every plane.
+    #[inline]
     pub fn slice(&self, rows: Range<usize>) -> Self {
         assert!(rows.end <= self.len);
         let start = rows.start.min(self.data.len());
@@ -71,6 +75,7 @@ pub struct PlanesMut<'a> {
 }
 
 impl<'a> PlanesMut<'a> {
+    #[inline]
     pub fn new(data: &'a mut [f64], stride: usize, count: usize, len: usize) -> Self {
         Self { data: &mut data[..extent(stride, count, len)], stride, count, len }
     }
@@ -106,6 +111,7 @@ impl<'a> PlanesMut<'a> {
     }
 
     /// The first `count` planes, and the others.
+    #[inline]
     pub fn split(self, count: usize) -> (Self, Self) {
         let (first, rest) = self.data.split_at_mut((count * self.stride).min(self.data.len()));
         let part = |data, count| Self::new(data, self.stride, count, self.len);
@@ -113,6 +119,7 @@ impl<'a> PlanesMut<'a> {
     }
 
     /// The first `N` planes one by one, and the others.
+    #[inline]
     pub fn take<const N: usize>(self) -> ([&'a mut [f64]; N], Self) {
         let (first, rest) = self.split(N);
         let mut planes = first.data.chunks_mut(first.stride.max(1));
@@ -120,6 +127,7 @@ impl<'a> PlanesMut<'a> {
     }
 
     /// Some of the rows of every plane.
+    #[inline]
     pub fn slice(self, rows: Range<usize>) -> Self {
         assert!(rows.end <= self.len);
         let start = rows.start.min(self.data.len());

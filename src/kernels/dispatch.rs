@@ -5,7 +5,7 @@ use crate::base::isa::Isa;
 /// Makes a closure `FnOnce` only. Any other is called through a shim that may not be inlined, and
 /// is then compiled without the instruction set.
 #[inline(always)]
-pub(super) fn once<R, F: FnOnce() -> R>(body: F) -> F {
+pub(crate) fn once<R, F: FnOnce() -> R>(body: F) -> F {
     body
 }
 
@@ -37,4 +37,4 @@ macro_rules! dispatch {
     };
 }
 
-pub(super) use dispatch;
+pub(crate) use dispatch;

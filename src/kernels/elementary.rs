@@ -33,9 +33,16 @@ const LOG_SERIES: [f64; 9] = {
 /// The coefficients come with the highest first.
 #[inline(always)]
 pub(super) fn polynomial<S: Simd>(simd: S, coefficients: &[f64], x: S::f64s) -> S::f64s {
-    let mut value = simd.splat_f64s(coefficients[0]);
-    for &coefficient in &coefficients[1..] {
-        value = simd.mul_add_e_f64s(value, x, simd.splat_f64s(coefficient));
+    // Pairs of terms are independent, which halves the chain that the processor must wait for.
+    let (odd, pairs) = coefficients.as_rchunks();
+    let (square, mut value) = (simd.mul_f64s(x, x), simd.splat_f64s(coefficients[0]));
+    for (index, &[high, low]) in pairs.iter().enumerate() {
+        let pair = simd.mul_add_e_f64s(simd.splat_f64s(high), x, simd.splat_f64s(low));
+        value = if index == 0 && odd.is_empty() {
+            pair
+        } else {
+            simd.mul_add_e_f64s(value, square, pair)
+        };
     }
     value
 }

@@ -4,8 +4,9 @@
 //! holds the same column of several rows. None of them allocates.
 
 mod across;
-mod dispatch;
+pub(crate) mod dispatch;
 mod elementary;
+pub(crate) mod lanes;
 mod planes;
 mod products;
 pub mod tensor;

@@ -93,7 +93,15 @@ expect_spread_out <- function(cars) {
 }
 
 test("the discrete columns of mtcars do not collapse the covariance", {
-  for (seed in 1:5) expect_spread_out(fit_gaussian(mtcars, 3, seed = seed))
+  for (seed in 1:5) {
+    cars <- fit_gaussian(mtcars, 3, seed = seed)
+    expect_spread_out(cars)
+    expect(logLik(cars) > -510) # The best that is known is -509.00.
+  }
+})
+
+test("a collapsed fit does not win the choice of k", {
+  for (seed in 1:5) expect_spread_out(fit_gaussian(mtcars, seed = seed))
 })
 
 test("a glitch among recorded qubit shots is set aside and counted", {

@@ -55,6 +55,12 @@ test("the background is mclust's noise component", {
   expect_close(fit$z, theirs$z, 1e-10)
 })
 
+test("BIC counts the background as mclust does", {
+  with_peers()
+  fit <- fit_gaussian(with_outliers(), 3, background = TRUE)
+  expect_close(BIC(fit), -mclust::bic("EEE", c(logLik(fit)), 530, 3, 3, noise = TRUE), 1e-7)
+})
+
 test("nine seeds in ten reach the best optimum known on real data", {
   with_peers()
   reached <- function(x, k, best) {

@@ -17,32 +17,40 @@ use crate::base::{ErrorKind, Result};
 
 pub fn choose(study: &mut Study, counts: RangeInclusive<usize>) -> Result<Found> {
     let (least, most) = counts.into_inner();
-    let mut misfits: Vec<Found> = Vec::new();
-    let (mut score, mut idle) = (0.0, 0);
+    // Under skewed noise none fits. Every further centre then helps a little, and a true one much.
+    let (mut last_useful, mut idle) = (None::<Found>, 0);
+    let (mut score, mut best_gain, mut least_excess) = (0.0, 0f64, f64::INFINITY);
     // One centre is tested in few directions, so it waits until two have proved too many.
     for count in least.max(2).min(most)..=most {
         let shares = [count, count + 1].map(|count| 0.8 * count as f64 / (count + 6) as f64);
         study.rows.progress = shares.into();
         let start = match gaussian(study, count) {
-            Err(error) if error.kind == ErrorKind::TooFewRows && !misfits.is_empty() => break,
+            Err(error) if error.kind == ErrorKind::TooFewRows && last_useful.is_some() => break,
             start => start?,
         };
-        let before = score;
-        score = gaussian_score(&study.stage.rows, &start, study.rows.control.isa)?;
-        idle = if score - before < LITTLE_GAIN { idle + 1 } else { 0 };
+        let gain = gaussian_score(&study.stage.rows, &start, study.rows.control.isa)? - score;
         let found = search(study, start, "gaussian", SURVEY_STARTS)?;
-        if found.estimate.is_sound() || found.estimate.fits() && !found.contested {
+        let estimate = &found.estimate;
+        if estimate.is_sound() || estimate.fits() && !found.contested {
             return descend(study, found, least);
         }
-        misfits.push(found);
+        let excess = estimate.verdict.test.excess() / study.size(estimate.reach);
+        let useful =
+            gain > LITTLE_GAIN * best_gain || !estimate.fits() && 2.0 * excess < least_excess;
+        (score, best_gain) = (score + gain, best_gain.max(gain));
+        least_excess = if estimate.fits() { least_excess } else { least_excess.min(excess) };
+        idle = if useful { 0 } else { idle + 1 };
+        if last_useful.is_none() || useful && estimate.is_determined() {
+            last_useful = Some(found);
+        }
         if idle == PATIENCE || study.must_stop() {
             break;
         }
     }
-    let nearest = least_adequate(misfits);
+    let found = last_useful.expect("the first count is always tried");
     match study.must_stop() {
-        true => Ok(nearest),
-        false => search(study, nearest.start, nearest.origin, MOST_STARTS),
+        true => Ok(found),
+        false => search(study, found.start, found.origin, MOST_STARTS),
     }
 }
 
@@ -75,15 +83,4 @@ fn has_plain_clusters(study: &mut Study) -> Result<bool> {
         }
     }
     Ok(false)
-}
-
-/// Under skewed noise every further centre takes a little of the misfit, and a true one most of it.
-fn least_adequate(mut misfits: Vec<Found>) -> Found {
-    if misfits.iter().any(|found| found.estimate.is_determined()) {
-        misfits.retain(|found| found.estimate.is_determined());
-    }
-    let excess = |found: &Found| found.estimate.verdict.test.excess();
-    let best = misfits.iter().map(excess).fold(f64::INFINITY, f64::min);
-    let first = misfits.iter().position(|found| excess(found) <= NEARLY_BEST * best);
-    misfits.swap_remove(first.unwrap_or(0))
 }

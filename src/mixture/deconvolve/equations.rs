@@ -62,6 +62,12 @@ impl Equations {
         Matrix::from_fn(self.observed.len(), 1, residual)
     }
 
+    /// The weighted residuals of `signal`, and its waves.
+    fn misfit(&self, signal: &Signal) -> (Matrix, Waves) {
+        let waves = signal.waves(&self.frequencies);
+        (self.factor.solve_lower(self.residuals(&waves)), waves)
+    }
+
     /// The derivatives of the equations in the unknowns, where φ_X is `spectrum`.
     pub fn jacobian(&self, signal: &Signal, waves: &Waves, spectrum: &[Complex<f64>]) -> Matrix {
         let seen_from = waves.each.map_with_location(|f, _, wave| spectrum[f] * wave.conj());
@@ -82,11 +88,7 @@ impl Equations {
 
     /// Damped Gauss-Newton from `signal`, until a step gains nothing that `rows` rows can resolve.
     pub fn solve(&self, mut signal: Signal, rows: f64, control: &Control) -> Result<Signal> {
-        let evaluate = |signal: &Signal| {
-            let waves = signal.waves(&self.frequencies);
-            (self.factor.solve_lower(self.residuals(&waves)), waves)
-        };
-        let (mut residuals, mut waves) = evaluate(&signal);
+        let (mut residuals, mut waves) = self.misfit(&signal);
         let mut damping = FIRST_DAMPING;
         for _ in 0..MOST_STEPS {
             control.poll()?;
@@ -102,7 +104,7 @@ impl Equations {
                 if let Some(factor) = Cholesky::new(with_ridge(normal.clone(), damping)) {
                     let step = factor.solve(descent.clone());
                     let moved = signal.moved_by(step.as_slice());
-                    let trial = evaluate(&moved);
+                    let trial = self.misfit(&moved);
                     if trial.0.norm_squared() <= misfit {
                         (signal, (residuals, waves)) = (moved, trial);
                         damping /= 8.0;

@@ -24,7 +24,7 @@ mod study;
 mod tuning;
 mod verdict;
 
-use super::gaussian::Rows;
+use super::gaussian::{Rows, Warm};
 use super::model::Mixture;
 use super::third_order;
 use crate::base::{Control, Error, ErrorKind, Method, Options, Result, limits};
@@ -41,11 +41,13 @@ pub fn deconvolve(source: &mut Source, count: usize, options: &Options) -> Resul
         let cause = "only the Gaussian fit has a background; deconvolution treats clutter as noise";
         return Err(Error::new(ErrorKind::InvalidOption, cause));
     }
+    let (control, columns) = (Control::new(options), source.checked_columns()?);
+    let warm = options.start.as_ref().map(|start| Warm::new(start, count, columns)).transpose()?;
+    let count = warm.as_ref().map_or(count, |&(_, count)| count);
     let least = if count == 0 { options.min_count.unwrap_or(1) } else { count };
     if count == 0 && options.max_count.is_some_and(|most| most < least) {
         return Err(Error::new(ErrorKind::InvalidOption, "\"min_count\" is above \"max_count\""));
     }
-    let (control, columns) = (Control::new(options), source.checked_columns()?);
     check_limits(columns, least)?;
     let rows = Rows::new(source, least, options.seed, &control)?;
     let size = rows.census.size();
@@ -58,6 +60,7 @@ pub fn deconvolve(source: &mut Source, count: usize, options: &Options) -> Resul
         ));
     }
 
+    let given = warm.map(|(warm, _)| starts::given(&mut study, &warm, count)).transpose()?;
     let found = if count == 0 {
         let possible = |&count: &usize| {
             check_limits(columns, count).and(check_rows(size, columns, count)).is_ok()
@@ -67,22 +70,29 @@ pub fn deconvolve(source: &mut Source, count: usize, options: &Options) -> Resul
         count::choose(&mut study, least..=most)?
     } else {
         study.rows.progress = (0.0, 0.5);
-        let first = starts::gaussian(&mut study, count)?;
+        let (first, origin) = match &given {
+            Some(given) => (given.clone(), "given"),
+            None => (starts::gaussian(&mut study, count)?, "gaussian"),
+        };
         control.report(0.4, "matching phases")?;
-        search::search(&mut study, first, "gaussian", MOST_STARTS)?
+        search::search(&mut study, first, origin, MOST_STARTS)?
     };
     control.report(0.85, "matching phases")?;
     let found = found.completed(&mut study)?;
     let estimate = &found.estimate;
     let third_order =
-        if estimate.fits() { None } else { skew::skew_free_answer(&mut study, &estimate.signal)? };
+        if estimate.fits() { None } else { skew::skew_free_answer(&mut study, estimate)? };
     if let Some(doubt) = estimate.verdict.doubt
         && third_order.is_none()
         && !control.out_of_time()
     {
         return Err(report::refusal(doubt, found.count(), estimate.fits()));
     }
-    Ok(report::mixture(&study, &found, third_order.as_ref())?.sorted())
+    let mixture = report::mixture(&study, &found, third_order.as_ref())?;
+    match given {
+        Some(given) => mixture.reordered(&study.stage.rows.frame.restore(&given.centres)),
+        None => Ok(mixture.sorted()),
+    }
 }
 
 fn unknowns(columns: usize, count: usize) -> usize {

@@ -3,6 +3,8 @@
 //! A solution that fits all the rows and is determined by them ends it. Starts are tried on the
 //! sample, and only those that fit it are taken to all the rows.
 
+use std::cmp::Ordering;
+
 use super::signal::Signal;
 use super::span::dimension;
 use super::starts::{Starts, TRIMMED, gaussian_score};
@@ -25,35 +27,50 @@ impl Found {
         self.estimate.signal.count()
     }
 
-    /// A solution that does not fit is solved again on all the rows, with weights that expect the
-    /// misfit. Those that expect none would move the centres to imitate it.
+    /// A solution that does not fit is solved again on all the rows, with weights that expect its
+    /// misfit.
     pub fn completed(self, study: &mut Study) -> Result<Self> {
         let Estimate { reach, signal, verdict, .. } = &self.estimate;
         if *reach == Reach::All && (self.estimate.fits() || study.must_stop()) {
             return Ok(self);
         }
-        let score = |signal| gaussian_score(&study.stage.rows, signal, study.rows.control.isa);
-        let from = if score(signal)? > score(&self.start)? { signal } else { &self.start };
         let excess = (verdict.test.excess() - 1.0) * study.size(Reach::All) / study.size(*reach);
         let asymmetry = ASYMMETRY_ALLOWANCE * excess.max(0.0);
-        Ok(Self { estimate: study.refine_allowing(from.clone(), Reach::All, asymmetry)?, ..self })
+        let mut estimate = study.refine_allowing(signal.clone(), Reach::All, asymmetry)?;
+        if *reach == Reach::All {
+            estimate.verdict.test = verdict.test;
+        }
+        Ok(Self { estimate, ..self })
     }
 }
 
-/// Tests in different spans see different things, and a span that misses the signal has little to
-/// misfit. So an unsound solution there must also explain the rows as well, unless it is one that
-/// set the far rows aside.
+/// Weights that expect no skew move the centres to imitate it, so that one solution would seem many.
+fn with_skew(study: &mut Study, start: &Signal, strict: Estimate) -> Result<Estimate> {
+    let score = |signal| gaussian_score(&study.stage.rows, signal, study.rows.control.isa);
+    let from = if score(&strict.signal)? > score(start)? { &strict.signal } else { start };
+    let mut estimate = study.refine_under_skew(from.clone())?;
+    estimate.verdict.test = strict.verdict.test;
+    Ok(estimate)
+}
+
 fn beats(study: &Study, later: &Found, earlier: &Found) -> Result<bool> {
-    let standing = |e: &Estimate| (e.fits(), e.is_determined(), e.reach == Reach::All);
     let (new, old) = (&later.estimate, &earlier.estimate);
-    let less_misfit = CLEARLY_BETTER * new.verdict.test.excess() < old.verdict.test.excess();
-    let better = standing(new) > standing(old) || standing(new) == standing(old) && less_misfit;
-    if !better || new.is_sound() || new.span.is_whole() || later.origin == TRIMMED {
-        return Ok(better);
-    }
     let score =
         |found: &Found| gaussian_score(&study.stage.rows, &found.start, study.rows.control.isa);
-    Ok(score(later)? >= score(earlier)?)
+    let likelier = score(later)? > score(earlier)?;
+    // Tests in different spans see different things, and one that misses the signal has little to
+    // misfit. The likelihood shows that, unless far rows rule it.
+    let credible = new.is_sound() || new.span.is_whole() || later.origin == TRIMMED || likelier;
+    let standing = |e: &Estimate| (e.fits(), e.is_determined(), e.reach == Reach::All);
+    let ratio = new.verdict.test.excess() / old.verdict.test.excess();
+    Ok(match standing(new).cmp(&standing(old)) {
+        Ordering::Greater => credible,
+        Ordering::Less => false,
+        // Under a strong skew every solution fails the test by about as much.
+        Ordering::Equal => {
+            credible && CLEARLY_BETTER * ratio < 1.0 || likelier && ratio * ratio < CLEARLY_BETTER
+        }
+    })
 }
 
 /// Tries `first` and other starts, `most` in all or fewer if they are costly.
@@ -68,6 +85,9 @@ pub fn search(
     let (mut best, mut finalists, mut agreeing, mut contested) = (None::<Found>, 0, 1, false);
     while let Some((start, origin)) = starts.next(study)? {
         let mut estimate = study.refine(start.clone(), Reach::Sample)?;
+        if !estimate.fits() && !study.must_stop() {
+            estimate = with_skew(study, &start, estimate)?;
+        }
         let known = best.as_ref().map(|best| &best.estimate).is_some_and(|best| {
             best.distance_to(&estimate.signal) < SAME_DISTANCE
                 && (best.reach == Reach::All || !estimate.fits())

@@ -8,10 +8,10 @@ use super::chance::chi_square_tail;
 use super::equations::inverse_with_ridge;
 use super::signal::Signal;
 use super::starts::gaussian_score;
-use super::study::{Reach, Study};
+use super::study::{Estimate, Reach, Study};
 use super::tuning::{
-    BIAS_OVER_NOISE, CUMULANT_FREEDOM_SHARE, CUMULANT_ROWS, MOST_CUMULANT_COLUMNS, TEST_LEVEL,
-    TESTED_OUTSIDE,
+    BIAS_OVER_NOISE, CUMULANT_FREEDOM_SHARE, CUMULANT_ROWS, MOST_CUMULANT_COLUMNS, SAME_DISTANCE,
+    TEST_LEVEL, TESTED_OUTSIDE,
 };
 use crate::base::{Matrix, Options, Result, Vector};
 use crate::linalg::{multiply, transposed};
@@ -19,8 +19,9 @@ use crate::mixture::third_order::{LEAST_COUNT, decompose_in_span, decouple};
 use crate::moments::Cloud;
 use crate::tensor::{Tensor, packed_len};
 
-/// Algorithm 3's answer, if it should replace the phase fit `rival`, which does not fit.
-pub fn skew_free_answer(study: &mut Study, rival: &Signal) -> Result<Option<Signal>> {
+/// Algorithm 3's answer, if it should replace the phase `estimate`, which does not fit.
+pub fn skew_free_answer(study: &mut Study, estimate: &Estimate) -> Result<Option<Signal>> {
+    let rival = &estimate.signal;
     let (count, rank) = (rival.count(), rival.dim());
     let (control, stage) = (study.rows.control, study.stage.clone());
     let columns = study.rows.source.columns();
@@ -48,13 +49,17 @@ pub fn skew_free_answer(study: &mut Study, rival: &Signal) -> Result<Option<Sign
             centres: centres.map_with_location(|i, _, x| x + mean[i]),
         });
     }
-    // Five terms explain any cumulant in four dimensions. Then the nearer rows decide.
-    let untested = packed_len(rank) <= count * rank;
-    let score = |signal: &Signal| gaussian_score(&stage.rows, signal, control.isa);
-    match answer {
-        Some(answer) if untested && score(&answer)? < score(rival)? => Ok(None),
-        answer => Ok(answer),
-    }
+    let Some(answer) = answer else { return Ok(None) };
+    // Five terms explain any cumulant in four dimensions, so other evidence must speak for them.
+    let supported = if packed_len(rank) > count * rank {
+        true
+    } else if estimate.distance_to(&answer) > SAME_DISTANCE {
+        study.refine_under_skew(answer.clone())?.distance_to(&answer) < SAME_DISTANCE
+    } else {
+        let score = |signal| gaussian_score(&stage.rows, signal, control.isa);
+        score(&answer)? >= score(rival)?
+    };
+    Ok(supported.then_some(answer))
 }
 
 /// The terms of a cumulant beside its sampling noise, in their span and a few directions outside.

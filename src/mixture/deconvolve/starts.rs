@@ -12,9 +12,9 @@ use crate::base::isa::Isa;
 use crate::base::{Matrix, Result, Vector};
 use crate::kernels::{PlaneBuffer, add_squares};
 use crate::mixture::gaussian::search::{Problem, Start};
-use crate::mixture::gaussian::{Classes, nearest_logits};
+use crate::mixture::gaussian::{Classes, Warm, nearest_logits};
 use crate::mixture::third_order::{self, LEAST_COUNT};
-use crate::moments::{Cloud, Whitened};
+use crate::moments::{Cloud, Frame, Whitened};
 use crate::passes::{ClassSums, Expectation, Sample, Sums, TILE_ROWS};
 use crate::tensor::Tensor;
 
@@ -100,9 +100,7 @@ impl Starts {
             (Kind::Trimmed, _) => {
                 let Some(bulk) = &self.bulk else { return Ok(None) };
                 let found = Problem::new(bulk, count)?.search(None, random, control)?;
-                let Signal { weights, centres } = signal_of(&found.best.summit.classes);
-                let centres = cloud.frame.whiten(&bulk.frame.restore(&centres));
-                (Signal { weights, centres }, TRIMMED)
+                (moved(signal_of(&found.best.summit.classes), &bulk.frame, &cloud.frame), TRIMMED)
             }
             (Kind::ThirdOrder, Some(cumulant)) if count >= LEAST_COUNT && first_round => {
                 let (weights, centres) = third_order::centres(cumulant, count, random, control)?;
@@ -118,9 +116,9 @@ impl Starts {
                 (signal_of(&Classes(expect(cloud, logits, control.isa)?.classes)), "skew_span")
             }
             (Kind::Gaussian, _) => {
-                let problem = Problem::new(cloud, count)?;
+                let problem = Problem::new(cloud, count)?.with_columns(&stage.columns);
                 let best = match first_round {
-                    true => problem.search(None, random, control)?.best,
+                    true => problem.with_effort(SECOND_EFFORT).search(None, random, control)?.best,
                     false => problem.start(Start::Spread, random, control)?,
                 };
                 (signal_of(&best.summit.classes), "gaussian")
@@ -149,6 +147,29 @@ pub fn gaussian(study: &mut Study, count: usize) -> Result<Signal> {
     Ok(signal_of(&Classes(expect(cloud, logits, study.rows.control.isa)?.classes)))
 }
 
+/// The caller's own start. Labels, and centres that coincide or lie far from the rows, go
+/// through the Gaussian fit.
+pub fn given(study: &mut Study, warm: &Warm, count: usize) -> Result<Signal> {
+    let frame = &study.stage.rows.frame;
+    if let Warm::Model(model) = warm {
+        let signal =
+            Signal { weights: floored(model.weights()), centres: frame.whiten(model.means()) };
+        let size = (&signal.centres * &signal.weights).norm() + signal.spread().norm();
+        if signal.least_distance() > LEAST_VARIANCE
+            && size < PLAUSIBLE_SPREAD * (count as f64).sqrt()
+        {
+            return Ok(signal);
+        }
+    }
+    let goal = study.rows.final_goal();
+    let fitted = study.rows.fit_from(warm, count, goal)?;
+    Ok(moved(signal_of(&fitted.summit.classes), &fitted.frame, frame))
+}
+
+fn moved(signal: Signal, from: &Frame, to: &Frame) -> Signal {
+    Signal { centres: to.whiten(&from.restore(&signal.centres)), ..signal }
+}
+
 fn bulk(study: &Study) -> Result<Option<Whitened>> {
     let (mut trimmed, control) = (None, study.rows.control);
     for _ in 0..TRIMMING_ROUNDS {
@@ -168,9 +189,13 @@ fn bulk(study: &Study) -> Result<Option<Whitened>> {
     Ok(trimmed.filter(|rows| rows.rank() == study.stage.rows.rank()))
 }
 
+fn floored(weights: &Vector) -> Vector {
+    let weights = weights.map(|weight| weight.max(LEAST_START_WEIGHT));
+    &weights / weights.sum()
+}
+
 fn signal_of(classes: &Classes) -> Signal {
-    let weights = classes.weights().map(|weight| weight.max(LEAST_START_WEIGHT));
-    Signal { weights: &weights / weights.sum(), centres: classes.means() }
+    Signal { weights: floored(&classes.weights()), centres: classes.means() }
 }
 
 fn expect(cloud: &Cloud, logits: Matrix, isa: Isa) -> Result<ClassSums> {

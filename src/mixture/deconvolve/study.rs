@@ -65,12 +65,15 @@ impl Estimate {
         self.fits() && self.is_determined()
     }
 
-    /// The largest distance from one of its centres to the nearest of `other`, in noise deviations.
+    /// The largest distance from a centre of either to the nearest of the other, in noise deviations.
     pub fn distance_to(&self, other: &Signal) -> f64 {
-        let gaps =
-            |own| other.centres.map_with_location(|i, _, x| x - self.signal.centres[(i, own)]);
-        let nearest = |own| lengths(&self.span, &gaps(own)).fold(f64::INFINITY, f64::min);
-        (0..self.signal.count()).map(nearest).fold(0.0, f64::max)
+        let one_way = |from: &Matrix, to: &Matrix| {
+            let gaps = |j| to.map_with_location(|i, _, x| x - from[(i, j)]);
+            let nearest = |j| lengths(&self.span, &gaps(j)).fold(f64::INFINITY, f64::min);
+            (0..from.ncols()).map(nearest).fold(0.0, f64::max)
+        };
+        let own = &self.signal.centres;
+        one_way(own, &other.centres).max(one_way(&other.centres, own))
     }
 }
 
@@ -115,6 +118,11 @@ impl<'a, 's> Study<'a, 's> {
     /// Solves the phase equations, and again with a new span and frequencies while that moves far.
     pub fn refine(&mut self, signal: Signal, reach: Reach) -> Result<Estimate> {
         self.refine_allowing(signal, reach, 0.0)
+    }
+
+    /// On the sample, with weights that expect a strong skew.
+    pub fn refine_under_skew(&mut self, signal: Signal) -> Result<Estimate> {
+        self.refine_allowing(signal, Reach::Sample, self.size(Reach::Sample) / SKEW_OF_ROWS)
     }
 
     /// With weights that allow for noise of some [`WorkingNoise::asymmetry`].

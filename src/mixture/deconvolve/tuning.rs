@@ -74,6 +74,8 @@ pub const FINAL_ROUNDS: usize = 3;
 
 /// Under a misfit, the asymmetry that the weights allow for, as a multiple of that which is seen.
 pub const ASYMMETRY_ALLOWANCE: f64 = 30.0;
+/// To compare solutions that do not fit, the noise may be as asymmetric as a sample of this size.
+pub const SKEW_OF_ROWS: f64 = 10.0;
 
 // The test.
 
@@ -112,8 +114,11 @@ pub const SPARE_SHARE: f64 = 0.05;
 
 // The search.
 
-/// The share of the Gaussian fit's own search that the first start gets.
+/// The shares of the Gaussian fit's own search that the first start gets, and a later one.
 pub const GAUSSIAN_EFFORT: f64 = 0.1;
+pub const SECOND_EFFORT: f64 = 0.5;
+/// A given start may spread this many times as far as the rows do.
+pub const PLAUSIBLE_SPREAD: f64 = 2.0;
 /// An empty class of a start keeps this weight, from which it can grow.
 pub const LEAST_START_WEIGHT: f64 = 1e-6;
 /// Far rows have this many times the upper quartile of the squared lengths. They are dropped for a
@@ -158,12 +163,10 @@ pub const CUMULANT_FREEDOM_SHARE: f64 = 0.4;
 pub const DEFAULT_MAX_COUNT: usize = 32;
 /// The starts that each count gets before it is passed over.
 pub const SURVEY_STARTS: usize = 4;
-/// When none fits, the counts end after this many that have added little to the Gaussian
-/// log-likelihood of a row.
-pub const PATIENCE: usize = 2;
-pub const LITTLE_GAIN: f64 = 0.004;
-/// When no count fits, the least is taken whose misfit is within this factor of the best.
-pub const NEARLY_BEST: f64 = 4.0;
+/// When none fits, the counts end after this many that have not halved the misfit, nor added this
+/// share of the best gain in Gaussian log-likelihood.
+pub const PATIENCE: usize = 3;
+pub const LITTLE_GAIN: f64 = 0.15;
 /// Gaussian clusters this far apart are not halves of one lump of noise; those of uniform noise
 /// are 3.5 apart.
 pub const PLAIN_CLUSTERS: f64 = 4.0;

@@ -86,8 +86,7 @@ is_numbers_column <- function(x) {
 # A data frame's columns lie apart, so this is the one input that is copied.
 frame_matrix <- function(frame) {
   parts <- Map(column_part, frame, names(frame))
-  values <- if (length(parts)) do.call(cbind, lapply(unname(parts), `[[`, "values"))
-  if (is.null(values)) values <- matrix(0, nrow(frame), 0L)
+  values <- run("bind_columns", list(columns = lapply(parts, `[[`, "values"), count = nrow(frame)))
   names <- unlist(lapply(parts, `[[`, "names"), use.names = FALSE)
   dimnames(values) <- list(if (.row_names_info(frame) > 0L) row.names(frame), names)
   values
@@ -97,7 +96,7 @@ column_part <- function(column, name) {
   if (!is_numbers_column(column)) {
     refuse("the column ", quoted(name), " must hold numbers, but is ", kind_of(column))
   }
-  values <- unclass(without_integer64(column))
+  values <- without_integer64(column)
   if (NCOL(values) != 1L) {
     suffixes <- colnames(values)
     name <- sprintf("%s.%s", name, if (is.null(suffixes)) seq_len(ncol(values)) else suffixes)

@@ -34,7 +34,7 @@ static const struct {
     JOB(decompose),       JOB(diagonalize),      JOB(load_decomposition), JOB(decomposed_tensor),
     JOB(add_moments),     JOB(match_components), JOB(merge_moments),      JOB(moments_cumulant),
     JOB(load_moments),    JOB(answer),           JOB(saved_kind),         JOB(version),
-    JOB(tensor_entries),  JOB(write_file),       JOB(read_file),
+    JOB(tensor_entries),  JOB(write_file),       JOB(read_file),          JOB(bind_columns),
 };
 
 static SEXP run(SEXP name, SEXP arguments) {

@@ -81,7 +81,7 @@ void erase_bar(job *);
 
 /* rows.c */
 tercet_samples job_rows(job *);
-job_body answer;
+job_body bind_columns, answer;
 
 /* tensors.c */
 void read_tensor(job *);

@@ -1,4 +1,4 @@
-/* The rows that R/rows.R describes, as the library's samples. Nothing is copied. */
+/* The rows that R/rows.R describes, as the library's samples. Only a data frame is copied. */
 
 #include <string.h>
 
@@ -124,6 +124,31 @@ tercet_samples job_rows(job *job) {
     return tercet_samples_cluster(&job->cluster, columns_of(rows));
   }
   return memory_samples(rows);
+}
+
+/* One matrix of "count" rows from "columns", which hold doubles, integers or logicals. */
+SEXP bind_columns(job *job) {
+  SEXP columns = argument(job, "columns");
+  int64_t rows = count_argument(job, "count");
+  int64_t width = 0;
+  for (R_xlen_t j = 0; j < XLENGTH(columns); j++) width += Rf_ncols(VECTOR_ELT(columns, j));
+  SEXP matrix = PROTECT(new_matrix(rows, width));
+  double *out = REAL(matrix);
+  for (R_xlen_t j = 0; j < XLENGTH(columns); j++) {
+    SEXP column = VECTOR_ELT(columns, j);
+    R_xlen_t length = XLENGTH(column);
+    if (length != rows * Rf_ncols(column)) Rf_error("the data frame's columns differ in length");
+    if (length == 0) continue;
+    if (Rf_isReal(column)) {
+      memcpy(out, REAL_RO(column), length * sizeof *out);
+    } else {
+      const int *whole = INTEGER_RO(column);
+      for (R_xlen_t i = 0; i < length; i++) out[i] = whole[i] == NA_INTEGER ? NA_REAL : whole[i];
+    }
+    out += length;
+  }
+  UNPROTECT(1);
+  return matrix;
 }
 
 SEXP answer(job *job) {

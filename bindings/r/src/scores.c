@@ -1,22 +1,25 @@
 /* Results for each row, written straight into R's vectors. */
 
+#include <limits.h>
+
 #include "job.h"
 
 /* A loop of fixed length, which compilers vectorise at R's usual -O2. */
 #define LABELS_AT_ONCE 16
 
-/* As in mclust: components count from 1, the background is 0, and a missing row is NA. */
-static inline int label_from_one(int label, int count, int missing) {
-  return label < 0 ? missing : label == count ? 0 : label + 1;
+/* As in mclust: components count from 1, the background is 0, and a missing row is NA. That is
+ * INT_MIN, which is the sign bit of the library's -1. */
+static inline int label_from_one(int label, int count) {
+  return ((label + 1) & -(label != count)) | (label & INT_MIN);
 }
 
 static void count_from_one(SEXP labels, const tercet_mixture *model) {
-  int *label = INTEGER(labels), count = (int)tercet_mixture_count(model), missing = NA_INTEGER;
+  int *label = INTEGER(labels), count = (int)tercet_mixture_count(model);
   R_xlen_t left = XLENGTH(labels);
   for (; left >= LABELS_AT_ONCE; left -= LABELS_AT_ONCE, label += LABELS_AT_ONCE) {
-    for (int i = 0; i < LABELS_AT_ONCE; i++) label[i] = label_from_one(label[i], count, missing);
+    for (int i = 0; i < LABELS_AT_ONCE; i++) label[i] = label_from_one(label[i], count);
   }
-  for (int i = 0; i < left; i++) label[i] = label_from_one(label[i], count, missing);
+  for (int i = 0; i < left; i++) label[i] = label_from_one(label[i], count);
 }
 
 SEXP labels(job *job) {

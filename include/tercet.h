@@ -265,8 +265,9 @@ struct tercet_samples tercet_samples_column_major(const void *data,
 /* ==============================================================================================
  * Options
  *
- * Options are set by name, and a call ignores those that do not apply to it. A number may be
- * given through either setter, as long as an integer option gets a whole one.
+ * Options are set by name. A number may be given through either setter, as long as an integer
+ * option gets a whole one. A decomposition or fit refuses a warm start that it cannot use, and
+ * tercet_deconvolve refuses "background"; otherwise a call ignores what does not apply to it.
  *
  *   For every call
  *     "seed"              integer; 0 by default.
@@ -277,8 +278,9 @@ struct tercet_samples tercet_samples_column_major(const void *data,
  *     "instruction_set"   "auto", "scalar", or the processor's own "avx512", "avx2" or "neon".
  *   For decompositions, also those inside Algorithms 3 and 4
  *     "tolerance"         a relative residual. If it is given and not met, the call fails.
+ *                         With rank 0, the fewest terms that meet it are returned.
  *     "max_rank"          the largest rank that is tried when the rank is chosen.
- *     "trials"            method "paper": the number of random trials.
+ *     "trials"            the most fresh starts; for method "paper", the number of random trials.
  *     "overcompleteness"  method "paper": by how much the rank exceeds the Kruskal rank.
  *     "length_bound"      method "paper": a bound on the lengths of the components.
  *   For mixtures
@@ -286,13 +288,14 @@ struct tercet_samples tercet_samples_column_major(const void *data,
  *     "max_count"         the largest. Without it the range widens by itself.
  *     "criterion"         what chooses a Gaussian fit's count: "auto", "bic", "aic" or "icl".
  *     "background"        1 gives a Gaussian fit a uniform component for scattered outliers.
+ *     "tolerance"         the gain in log-likelihood a row that a Gaussian fit may leave.
  *     "max_passes"        the most passes over all the rows that a fit may finish with.
  * ============================================================================================== */
 
 /**
  * Gets the share of the work that is done, which rises from 0 towards 1, and a name for the
  * stage, which is valid until it returns. It returns 0 to go on; anything else makes the call fail
- * with TERCET_CANCELLED. It is called when work starts, and then at most every 20 ms.
+ * with TERCET_CANCELLED. It is called at most every 20 ms, and a short call may skip it.
  */
 typedef int32_t (*tercet_progress)(void *context, double share, const char *stage);
 
@@ -513,6 +516,7 @@ tercet_status tercet_mixture_diagnostics(const tercet_mixture *mixture,
  *
  *   "residual"          the norm of the tensor minus the terms, relative to that of the tensor.
  *   "exact"             whether that is only rounding.
+ *   "rank_is_clear"     if the rank was chosen: whether nothing but noise is left.
  *   "verdict"           on the sum of the terms: "unique" (proved), "locally_unique", "not_unique",
  *                       "diverging" (no best fit of this rank exists) or "undetermined".
  *   "condition"         by how much a change of the tensor can be magnified in the terms.
@@ -524,7 +528,8 @@ tercet_status tercet_mixture_diagnostics(const tercet_mixture *mixture,
 
 /**
  * Decomposes a tensor into `rank` terms, which may be more than its dimension. Rank 0 chooses the
- * rank. An exact tensor of lower rank gives only its true terms, so read the rank of the result.
+ * rank, but not under method "paper". An exact tensor of lower rank gives only its true terms, so
+ * read the rank of the result.
  *
  * With the option "tolerance", a larger relative residual is TERCET_NOT_CONVERGED. Without it,
  * the best fit that was found is returned, and its diagnostics say how far to trust it.
@@ -600,6 +605,9 @@ tercet_status tercet_match_components(const double *components,
  *   "method"              "auto" or "paper".
  *   "stop_reason"         "converged", or what ended the work early, such as "time_limit".
  *   "rows"                the total weight of the rows that were used.
+ *
+ * Algorithms 3 and 4 (method "paper") need a count from 5 to cols + 1. They add "route", and the
+ * "residual" of the third cumulant's decomposition.
  * ============================================================================================== */
 
 /**

@@ -6,6 +6,7 @@
 //!
 //!   "residual"          the norm of the tensor minus the terms, relative to that of the tensor.
 //!   "exact"             whether that is only rounding.
+//!   "rank_is_clear"     if the rank was chosen: whether nothing but noise is left.
 //!   "verdict"           on the sum of the terms: "unique" (proved), "locally_unique", "not_unique",
 //!                       "diverging" (no best fit of this rank exists) or "undetermined".
 //!   "condition"         by how much a change of the tensor can be magnified in the terms.
@@ -25,7 +26,8 @@ use crate::base::limits::{self, MAX_RANK};
 use crate::decompose::{decompose, diagonalize, match_components};
 
 /// Decomposes a tensor into `rank` terms, which may be more than its dimension. Rank 0 chooses the
-/// rank. An exact tensor of lower rank gives only its true terms, so read the rank of the result.
+/// rank, but not under method "paper". An exact tensor of lower rank gives only its true terms, so
+/// read the rank of the result.
 ///
 /// With the option "tolerance", a larger relative residual is TERCET_NOT_CONVERGED. Without it,
 /// the best fit that was found is returned, and its diagnostics say how far to trust it.

@@ -11,6 +11,9 @@
 //!   "method"              "auto" or "paper".
 //!   "stop_reason"         "converged", or what ended the work early, such as "time_limit".
 //!   "rows"                the total weight of the rows that were used.
+//!
+//! Algorithms 3 and 4 (method "paper") need a count from 5 to cols + 1. They add "route", and the
+//! "residual" of the third cumulant's decomposition.
 
 use super::handles::{tercet_mixture, tercet_options};
 use super::pointers::{create, handle, size_at_most};

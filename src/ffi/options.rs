@@ -1,7 +1,8 @@
 //! Options
 //!
-//! Options are set by name, and a call ignores those that do not apply to it. A number may be
-//! given through either setter, as long as an integer option gets a whole one.
+//! Options are set by name. A number may be given through either setter, as long as an integer
+//! option gets a whole one. A decomposition or fit refuses a warm start that it cannot use, and
+//! tercet_deconvolve refuses "background"; otherwise a call ignores what does not apply to it.
 //!
 //!   For every call
 //!     "seed"              integer; 0 by default.
@@ -12,8 +13,9 @@
 //!     "instruction_set"   "auto", "scalar", or the processor's own "avx512", "avx2" or "neon".
 //!   For decompositions, also those inside Algorithms 3 and 4
 //!     "tolerance"         a relative residual. If it is given and not met, the call fails.
+//!                         With rank 0, the fewest terms that meet it are returned.
 //!     "max_rank"          the largest rank that is tried when the rank is chosen.
-//!     "trials"            method "paper": the number of random trials.
+//!     "trials"            the most fresh starts; for method "paper", the number of random trials.
 //!     "overcompleteness"  method "paper": by how much the rank exceeds the Kruskal rank.
 //!     "length_bound"      method "paper": a bound on the lengths of the components.
 //!   For mixtures
@@ -21,6 +23,7 @@
 //!     "max_count"         the largest. Without it the range widens by itself.
 //!     "criterion"         what chooses a Gaussian fit's count: "auto", "bic", "aic" or "icl".
 //!     "background"        1 gives a Gaussian fit a uniform component for scattered outliers.
+//!     "tolerance"         the gain in log-likelihood a row that a Gaussian fit may leave.
 //!     "max_passes"        the most passes over all the rows that a fit may finish with.
 
 use std::borrow::Cow;
@@ -40,7 +43,7 @@ use crate::mixture::model::Mixture;
 
 /// Gets the share of the work that is done, which rises from 0 towards 1, and a name for the
 /// stage, which is valid until it returns. It returns 0 to go on; anything else makes the call fail
-/// with TERCET_CANCELLED. It is called when work starts, and then at most every 20 ms.
+/// with TERCET_CANCELLED. It is called at most every 20 ms, and a short call may skip it.
 pub type tercet_progress =
     Option<unsafe extern "C" fn(context: *mut c_void, share: f64, stage: *const c_char) -> i32>;
 

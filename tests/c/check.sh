@@ -27,6 +27,13 @@ kernels_are_inlined() {
     ! nm "$release/libtercet.so" | grep -E '_mm(256|512)_'
 }
 
+every_name_is_in_the_header() {
+    ! {
+        grep -rhoE 'diagnostics\.set\("\w+"' src
+        grep -oE '"\w+" =>' src/base/options.rs
+    } | grep -oE '"\w+"' | grep -vxFf <(grep -oE '"\w+"' include/tercet.h)
+}
+
 every_function_is_tested() {
     ! declared | grep -vxFf <(grep -ohE '\btercet_[a-z0-9_]+' tests/c/*.c)
 }
@@ -78,6 +85,7 @@ if need cxx-compiler; then
         "${CXX:-c++}" "${strict[@]}" -std=c++17 -pedantic -fsyntax-only -x c++ include/tercet.h
 fi
 check "the header declares what the library exports" header_matches_library
+check "the header describes every option and diagnostic" every_name_is_in_the_header
 check "the vector kernels are inlined" kernels_are_inlined
 check "every function is tested" every_function_is_tested
 

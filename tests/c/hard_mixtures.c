@@ -197,6 +197,13 @@ TEST(equal_means_in_a_warm_start_separate) {
   OK(tercet_options_set_start_parameters(options, (double[]){1, 1, 1}, means, covariance, 3, 3));
   model found = fit_with(tercet_fit_gaussian, view(data), 3, options);
   EXPECT_NEAR(set_distance(found.means, fit(data, 3).means, 3, 3), 0, 1e-3);
+
+  tercet_samples samples = view(data);
+  tercet_mixture *handle;
+  tercet_status status = tercet_deconvolve(&samples, 3, options, &handle);
+  if (status == TERCET_NOT_IDENTIFIABLE) return;
+  OK(status);
+  EXPECT_NEAR(set_distance(read_model(handle).means, BLOB_CENTRES, 3, 3), 0, 0.3);
 }
 
 static table narrow_and_wide(void) {

@@ -143,6 +143,20 @@ TEST(progress_stays_on_the_calling_thread_and_cancels) {
   EXPECT(seen.calls > 0 && same_bits(watched, fit(large_rows, COUNT)));
 }
 
+TEST(a_time_limit_returns_a_result_that_says_so) {
+  make_large_inputs();
+  tercet_options *options = options_with("time_limit", 1e-9);
+  const char *reason;
+  terms decomposed = decompose(large_tensor, RANK, options);
+  EXPECT(strcmp(terms_text(decomposed, "stop_reason"), "time_limit") == 0);
+  for (int n = 0; n < 2; n++) {
+    model found =
+        fit_with(n ? tercet_deconvolve : tercet_fit_gaussian, view(large_rows), COUNT, options);
+    OK(tercet_mixture_get_text(found.handle, "stop_reason", &reason));
+    EXPECT(found.count == COUNT && strcmp(reason, "time_limit") == 0);
+  }
+}
+
 #ifdef __GLIBC__
 enum { TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW, FLUSH_TO_ZERO = 0x8040 };
 

@@ -14,7 +14,7 @@ struct Case
     path::String
 end
 
-"`inputs` of bindings_julia.c."
+"`inputs` of binding_jobs.c."
 struct Inputs
     samples::Tercet.C.Samples
     count::Int64

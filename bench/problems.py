@@ -66,7 +66,7 @@ def mixture(
 
 def qam(rows: int, spacing: float, seed: int = 0) -> Problem:
     """16-QAM: equal weights on a square grid."""
-    centres = spacing * (np.indices((4, 4)).reshape(2, 16).T - 1.5)
+    centres = spacing * (np.indices((4, 4), np.float64).reshape(2, 16).T - 1.5)
     return _draw(rows, np.full(16, 1 / 16), centres, gaussian_noise, np.random.default_rng(seed))
 
 

@@ -95,6 +95,16 @@ impl Options {
         self.set(name, Given::Text(value))
     }
 
+    /// The fewest components that a fit may have, where a `count` of 0 is to be chosen.
+    pub fn least_count(&self, count: usize) -> Result<usize> {
+        let least = if count == 0 { self.min_count.unwrap_or(1) } else { count };
+        if count == 0 && self.max_count.is_some_and(|most| most < least) {
+            let cause = "\"min_count\" is above \"max_count\"";
+            return Err(Error::new(ErrorKind::InvalidOption, cause));
+        }
+        Ok(least)
+    }
+
     fn set(&mut self, name: &str, given: Given) -> Result<()> {
         let setting = Setting { name, given };
         match name {

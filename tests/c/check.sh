@@ -110,6 +110,6 @@ if need valgrind; then
     # record for the main thread that valgrind calls possibly lost.
     check "the quick C tests are clean under valgrind" valgrind --quiet --error-exitcode=1 \
         --undef-value-errors=no --leak-check=full --errors-for-leak-kinds=definite,indirect \
-        "$work/tests" --quick
+        --show-leak-kinds=definite,indirect "$work/tests" --quick
 fi
 finish

@@ -122,7 +122,7 @@ QUICK_TEST(options_that_do_not_fit_the_call_are_refused) {
   REFUSED(tercet_fit_gaussian(&samples, 3, options, &mixture), TERCET_INVALID_OPTION, "label");
   OK(tercet_options_set_start_components(options, BLOB_CENTRES, 2, 2));
   REFUSED(tercet_decompose(tensor_of(BLOB_CENTRES, 3, 3), 2, options, &found),
-          TERCET_INVALID_ARGUMENT, "start");
+          TERCET_INVALID_OPTION, "start");
 }
 
 QUICK_TEST(parameters_that_make_no_mixture_are_refused) {

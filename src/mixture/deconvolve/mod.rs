@@ -44,10 +44,7 @@ pub fn deconvolve(source: &mut Source, count: usize, options: &Options) -> Resul
     let (control, columns) = (Control::new(options), source.checked_columns()?);
     let warm = options.start.as_ref().map(|start| Warm::new(start, count, columns)).transpose()?;
     let count = warm.as_ref().map_or(count, |&(_, count)| count);
-    let least = if count == 0 { options.min_count.unwrap_or(1) } else { count };
-    if count == 0 && options.max_count.is_some_and(|most| most < least) {
-        return Err(Error::new(ErrorKind::InvalidOption, "\"min_count\" is above \"max_count\""));
-    }
+    let least = options.least_count(count)?;
     check_limits(columns, least)?;
     let rows = Rows::new(source, least, options.seed, &control)?;
     let size = rows.census.size();

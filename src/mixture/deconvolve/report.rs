@@ -45,7 +45,7 @@ pub fn mixture(study: &Study, found: &Found, third_order: Option<&Signal>) -> Re
     diagnostics.set("route", if third_order.is_some() { "third_order" } else { "phases" });
     let stop_reason = match study.passes_left {
         _ if study.rows.control.out_of_time() => "time_limit",
-        0 if !estimate.is_sound() => "pass_limit",
+        0 if !estimate.is_sound() => "max_passes",
         _ => "converged",
     };
     diagnostics.set("stop_reason", stop_reason);

@@ -26,7 +26,7 @@ pub use warm::Warm;
 
 use super::model::Mixture;
 use super::third_order;
-use crate::base::{Control, Error, ErrorKind, Method, Options, Result};
+use crate::base::{Control, Method, Options, Result};
 use crate::passes::Source;
 use choose::Chosen;
 
@@ -41,10 +41,7 @@ pub fn fit(source: &mut Source, count: usize, options: &Options) -> Result<Mixtu
         }
         None => (None, count),
     };
-    let least = if count == 0 { options.min_count.unwrap_or(1) } else { count };
-    if count == 0 && options.max_count.is_some_and(|most| most < least) {
-        return Err(Error::new(ErrorKind::InvalidOption, "\"min_count\" is above \"max_count\""));
-    }
+    let least = options.least_count(count)?;
     let control = Control::new(options);
     let mut rows = Rows::new(source, least, options.seed, &control)?;
     // With a few rows for each component, some partition nearly collapses, whatever the data are.

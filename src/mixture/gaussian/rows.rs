@@ -8,7 +8,7 @@ use crate::base::limits::{self, MAX_COUNT};
 use crate::base::random::Random;
 use crate::base::{Control, Error, ErrorKind, Result};
 use crate::moments::{Frame, Whitened};
-use crate::passes::{Census, FarRow, Pass, Screen, Source, Summary};
+use crate::passes::{Census, FarRow, Pass, Screen, Source, Summary, TILE_ROWS};
 
 pub struct Rows<'a, 's> {
     pub source: &'a mut Source<'s>,
@@ -46,7 +46,7 @@ impl<'a, 's> Rows<'a, 's> {
         control: &'a Control,
     ) -> Result<Self> {
         limits::at_most(count, MAX_COUNT, "the number of components")?;
-        source.checked_columns()?;
+        limits::require_workspace((TILE_ROWS * source.checked_columns()?) as f64, "the rows")?;
         control.report(0.0, "checking the rows")?;
         let (census, mut random) = (Census::take(source, control)?, Random::new(seed));
         let rows = Self {
@@ -138,6 +138,8 @@ impl<'a, 's> Rows<'a, 's> {
             return Ok(stage.clone());
         }
         let complete = size >= self.census.used_rows;
+        // As drawn, with room to grow, and whitened.
+        limits::require_workspace((3 * size * (self.source.columns() + 2)) as f64, "the sample")?;
         let mut sample = self.source.draw(&self.census, size, self.sample_seed, self.control)?;
         for row in self.far_rows.iter().filter(|_| !complete) {
             sample.push(row.values.iter().copied(), row.weight)?;

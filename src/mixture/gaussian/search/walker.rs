@@ -88,7 +88,9 @@ impl<'a> Walker<'a> {
     pub fn resize(&mut self, mut classes: Classes, count: usize, whim: f64) -> Result<Classes> {
         while classes.count() < count {
             let widening = Widening { splits: count - classes.count(), seeds: 0, whim };
-            let wider = self.widen(&classes, widening)?;
+            // Rows that span nothing have no direction to cut along.
+            let wider =
+                if classes.rank() == 0 { classes.clone() } else { self.widen(&classes, widening)? };
             classes = match wider.count() {
                 grown if grown >= count => wider,
                 grown if grown > classes.count() => {

@@ -78,7 +78,9 @@ function third_cumulant(moments::Moments; options...)::SymmetricTensor
     return with_options(_ -> exclusively(cumulant, moments), options)
 end
 
-function read_moment(writer::F, moments::Moments, shape::Int...)::Array{Float64} where {F}
+function read_moment(
+    writer::F, moments::Moments, shape::Vararg{Int,N}
+)::Array{Float64,N} where {F,N}
     return exclusively(handle -> read_array(writer, handle, shape...), moments)
 end
 

@@ -9,8 +9,7 @@ use nalgebra::Complex;
 
 use super::signal::{Signal, Waves};
 use super::tuning::{
-    FIRST_DAMPING, MOST_DAMPING, MOST_STEPS, NEGLIGIBLE_GAIN, NEGLIGIBLE_SHARE, RIDGE,
-    WORKING_SHAPE,
+    FIRST_DAMPING, MOST_DAMPING, MOST_STEPS, NEGLIGIBLE_GAIN, NEGLIGIBLE_SHARE, WORKING_SHAPE,
 };
 use crate::base::{Control, Error, ErrorKind, Matrix, Result};
 use crate::linalg::{Cholesky, multiply, transposed};
@@ -31,6 +30,8 @@ pub struct WorkingNoise {
     pub strays: f64,
     /// Its asymmetry, as a multiple of the variance of that of a sample. The mean stays zero.
     pub asymmetry: f64,
+    /// The share of each equation's variance that is taken as its own.
+    pub ridge: f64,
 }
 
 pub struct Equations {
@@ -178,7 +179,8 @@ fn working_covariance(frequencies: &Matrix, signal: &Signal, noise: WorkingNoise
     let floor = 0.1 * (typical / count as f64).exp();
     for f in 0..count {
         let variance = covariance[(f, f)];
-        covariance[(f, f)] += RIDGE * (variance + floor) + noise.strays * mixed[f].norm_sqr() / 2.0;
+        covariance[(f, f)] +=
+            noise.ridge * (variance + floor) + noise.strays * mixed[f].norm_sqr() / 2.0;
     }
     covariance
 }

@@ -2,10 +2,13 @@
 //!
 //! A frequency tells two centres apart when their phases differ by a radian or more, and the noise
 //! damps it beyond about two radians for each deviation. So frequencies point from a centre towards
-//! its neighbours, the near ones most often, and are as low as that distance allows.
+//! its neighbours, the near ones most often, and are as low as that distance allows. A few
+//! stay high, so that the test can see a further centre close to a known one.
 
 use super::signal::Signal;
-use super::tuning::{HIGHEST_FREQUENCY, LOWEST_SHARE, MOST_PHASE_BETWEEN, STRAY_FROM_LINE};
+use super::tuning::{
+    HIGH_ONCE_IN, HIGHEST_FREQUENCY, LOWEST_SHARE, MOST_PHASE_BETWEEN, STRAY_FROM_LINE,
+};
 use crate::base::Matrix;
 use crate::base::random::Random;
 
@@ -23,7 +26,9 @@ pub fn choose(signal: &Signal, count: usize, random: &mut Random) -> Matrix {
             frequency.axpy(1.0 / distance, &line, STRAY_FROM_LINE);
         }
         let share = LOWEST_SHARE + (1.0 - LOWEST_SHARE) * random.uniform();
-        frequency.set_magnitude(share * HIGHEST_FREQUENCY.min(MOST_PHASE_BETWEEN / distance));
+        let stays_high = (f / signal.count()) % HIGH_ONCE_IN == 1;
+        let enough = if stays_high { f64::INFINITY } else { MOST_PHASE_BETWEEN / distance };
+        frequency.set_magnitude(share * HIGHEST_FREQUENCY.min(enough));
     }
     frequencies.column_mut(0).fill(0.0);
     frequencies

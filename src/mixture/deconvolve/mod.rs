@@ -4,23 +4,27 @@
 //! The characteristic function of such noise is real, so X and Z have the same phase, up to sign,
 //! at every frequency t: Σ_j w_j·E sin(t·(X − μ_j)) = 0. One pass gives these equations at many
 //! frequencies (`study`) in the span of the centres (`span`, `across`). Weighted least squares solves
-//! them (`equations`), and what is left over tests the model (`verdict`). They need a good start
-//! (`starts`, `search`). Noise that has no third moment but is not symmetric is left to Algorithm 3
-//! (`skew`).
+//! them (`equations`). What is left over tests the model (`solution`), and the rows must determine the
+//! answer (`verdict`, `summand`). The equations need a good start (`starts`, `repair`, `search`).
+//! Noise that has no third moment but is not symmetric is left to Algorithm 3 (`skew`).
 
 mod across;
 mod chance;
 mod count;
 mod equations;
 mod frequencies;
+mod misfit;
 mod reference;
+mod repair;
 mod report;
 mod search;
 mod signal;
 mod skew;
+mod solution;
 mod span;
 mod starts;
 mod study;
+mod summand;
 mod tuning;
 mod verdict;
 
@@ -31,6 +35,7 @@ use crate::base::{Control, Error, ErrorKind, Method, Options, Result, limits};
 use crate::passes::Source;
 use study::{Reach, Study, equation_count};
 use tuning::{DEFAULT_MAX_COUNT, LEAST_ROWS, MAX_UNKNOWNS, MOST_STARTS, ROWS_PER_UNKNOWN};
+use verdict::Doubt;
 
 /// A `count` of 0 takes the least that fits, or that of a warm start.
 pub fn deconvolve(source: &mut Source, count: usize, options: &Options) -> Result<Mixture> {
@@ -76,6 +81,9 @@ pub fn deconvolve(source: &mut Source, count: usize, options: &Options) -> Resul
     };
     control.report(0.85, "matching phases")?;
     let found = found.completed(&mut study)?;
+    if count > 0 && found.has_needless_centres(&mut study)? {
+        return Err(report::refusal(Doubt::SpareCentre, count, true));
+    }
     let estimate = &found.estimate;
     let third_order =
         if estimate.fits() { None } else { skew::skew_free_answer(&mut study, estimate)? };

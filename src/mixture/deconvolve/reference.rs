@@ -19,6 +19,8 @@ pub struct Sorted {
     pub points: Matrix,
     pub labels: Vec<usize>,
     pub distances: Vec<f64>,
+    /// Between two centres, in noise deviations.
+    pub least_distance: f64,
 }
 
 pub struct Reference {
@@ -41,7 +43,7 @@ impl Reference {
     /// tails are as well known as can be. The weights make up for the rows that are dropped, so
     /// wrong labels bias nothing.
     pub fn thinned(sorted: &Sorted, weights: &[f64], classes: usize) -> Self {
-        let Sorted { points, labels, distances } = sorted;
+        let Sorted { points, labels, distances, .. } = sorted;
         let quota = LEAST_CLASS_ROWS.max(REFERENCE_ROWS / classes) as f64;
         let typical = points.ncols() as f64;
         let interest = |row: usize| (1.0 + (distances[row] / typical).powi(2)).min(MOST_INTEREST);

@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 
+use super::repair::one_fewer;
 use super::signal::Signal;
 use super::span::dimension;
 use super::starts::{Starts, TRIMMED, gaussian_score};
@@ -25,6 +26,25 @@ pub struct Found {
 impl Found {
     pub fn count(&self) -> usize {
         self.estimate.signal.count()
+    }
+
+    /// Whether fewer centres would fit too: with a close pair as one, or without a summand of two
+    /// points, which is what noise with light tails or two modes looks like.
+    pub fn has_needless_centres(&self, study: &mut Study) -> Result<bool> {
+        let (Estimate { signal, span, verdict, .. }, count) = (&self.estimate, self.count());
+        if !self.estimate.is_sound() || study.must_stop() {
+            return Ok(false);
+        }
+        let inside = signal.along(&span.onto);
+        if verdict.narrow && study.refine(one_fewer(&inside, signal), Reach::All)?.fits() {
+            return Ok(true);
+        }
+        if !verdict.paired || count < 4 || count % 2 == 1 {
+            return Ok(false);
+        }
+        let half = (count / 2..count)
+            .fold(signal.clone(), |fewer, _| one_fewer(&fewer.along(&span.onto), &fewer));
+        Ok(search(study, half, self.origin, SURVEY_STARTS)?.estimate.is_sound())
     }
 
     /// A solution that does not fit is solved again on all the rows, with weights that expect its
@@ -50,7 +70,7 @@ fn with_skew(study: &mut Study, start: &Signal, strict: Estimate) -> Result<Esti
     let from = if score(&strict.signal)? > score(start)? { &strict.signal } else { start };
     let mut estimate = study.refine_under_skew(from.clone())?;
     estimate.verdict.test = strict.verdict.test;
-    Ok(estimate)
+    Ok(Estimate { repaired: strict.repaired, ..estimate })
 }
 
 fn beats(study: &Study, later: &Found, earlier: &Found) -> Result<bool> {
@@ -103,9 +123,11 @@ pub fn search(
         }
         let done = estimate.is_sound() && !known;
         contested |= estimate.is_determined() && !estimate.fits() && !estimate.span.is_whole();
+        let repaired = estimate.repaired.take();
         let found = Found { estimate, start, origin, starts: 0, contested };
         if !known && best.as_ref().map_or(Ok(true), |best| beats(study, &found, best))? {
             (best, agreeing) = (Some(found), 1);
+            starts.suggest(repaired);
         }
         if done || finalists == MOST_FINALISTS || agreeing == AGREEMENT || study.must_stop() {
             break;

@@ -8,8 +8,8 @@ use super::chance::chi_square_quantile;
 use super::reference::{Reference, Sorted, planes_mut};
 use super::signal::Signal;
 use super::tuning::{
-    LEAST_VARIANCE, SCATTER_ROUNDS, SHAPE_MARGIN, SPARE_DIMENSIONS, STANDS_OUT, STRAY_DISTANCE,
-    WHOLE_DIMENSIONS,
+    LABELLED_DISTANCE, LEAST_VARIANCE, SCATTER_ROUNDS, SHAPE_MARGIN, SPARE_DIMENSIONS, STANDS_OUT,
+    STRAY_DISTANCE, WHOLE_DIMENSIONS,
 };
 use crate::base::isa::Isa;
 use crate::base::{Matrix, Result, Vector, limits};
@@ -44,11 +44,19 @@ pub fn dimension(rank: usize, count: usize) -> usize {
 impl Span {
     pub fn new(cloud: &Cloud, signal: &Signal, isa: Isa) -> Result<Self> {
         let (rank, dim) = (cloud.rank(), dimension(cloud.rank(), signal.count()));
-        let mut basis = match dim < signal.count() && dim < rank {
-            true => Svd::new(&signal.spread())?.left.columns(0, dim).into_owned(),
-            false => Matrix::identity(rank, dim),
+        let narrow = dim < signal.count() && dim < rank;
+        let axes = |signal: &Signal| -> Result<Matrix> {
+            Ok(Svd::new(&signal.spread())?.left.columns(0, dim).into_owned())
         };
+        let mut basis = if narrow { axes(signal)? } else { Matrix::identity(rank, dim) };
         let mut sorted = classify(cloud, signal, &basis, isa)?;
+        // The frame is the sample's own, so only the sample's own means give the directions in
+        // which distant classes are thin. Better centres would give worse ones.
+        if narrow && sorted.least_distance > LABELLED_DISTANCE {
+            let labelled = class_means(cloud, signal, &sorted.labels);
+            basis = axes(&labelled)?;
+            sorted = classify(cloud, &labelled, &basis, isa)?;
+        }
         if dim < rank
             && signal.count() > 1
             && let Some(direction) = overlooked(cloud, &basis, &sorted.labels, signal.count())
@@ -67,6 +75,11 @@ impl Span {
 
     pub fn is_whole(&self) -> bool {
         self.onto.is_square()
+    }
+
+    /// The dimensions that it leaves out.
+    pub fn outside(&self) -> usize {
+        self.onto.nrows() - self.onto.ncols()
     }
 
     /// The part of `vectors` that is orthogonal to the span.
@@ -108,7 +121,24 @@ fn classify(cloud: &Cloud, signal: &Signal, basis: &Matrix, isa: Isa) -> Result<
         labels.extend(nearest[..tile.rows].iter().map(|&label| label as usize));
         distances.extend((0..tile.rows).map(|row| lengths[row] - 2.0 * top[row]));
     }
-    Ok(Sorted { points, labels, distances })
+    let least_distance = Signal { centres, ..inside }.least_distance();
+    Ok(Sorted { points, labels, distances, least_distance })
+}
+
+/// A class without rows keeps its centre.
+fn class_means(cloud: &Cloud, signal: &Signal, labels: &[usize]) -> Signal {
+    let sums = |plane: usize| {
+        let mut sums = Vector::zeros(signal.count());
+        let rows = cloud.with_ones().plane(plane).iter().zip(cloud.weights()).zip(labels);
+        rows.for_each(|((value, weight), &label)| sums[label] += value * weight);
+        sums
+    };
+    let (weights, mut centres) = (sums(0), signal.centres.clone());
+    for (axis, mut row) in centres.row_iter_mut().enumerate() {
+        let sums = sums(axis + 1);
+        (0..sums.len()).filter(|&j| weights[j] > 0.0).for_each(|j| row[j] = sums[j] / weights[j]);
+    }
+    Signal { weights, centres }
 }
 
 /// Huber's scatter of the rows about their centres, and the share of strays.

@@ -39,10 +39,11 @@ const KINDS: [Kind; 5] =
     [Kind::Trimmed, Kind::ThirdOrder, Kind::SkewSpan, Kind::Gaussian, Kind::Random];
 
 pub struct Starts {
-    first: Option<(Signal, &'static str)>,
+    waiting: Option<(Signal, &'static str)>,
     count: usize,
     most: usize,
     made: usize,
+    repairs: usize,
     turn: usize,
     /// Of the sample.
     cumulant: Option<Tensor>,
@@ -53,9 +54,10 @@ pub struct Starts {
 impl Starts {
     /// `first`, and others with as many centres up to `most` in all.
     pub fn new(first: Signal, origin: &'static str, most: usize) -> Self {
-        let (count, first) = (first.count(), Some((first, origin)));
+        let (count, waiting) = (first.count(), Some((first, origin)));
         Self {
-            first,
+            waiting,
+            repairs: 0,
             count,
             most: if count == 1 { 1 } else { most },
             made: 0,
@@ -65,16 +67,23 @@ impl Starts {
         }
     }
 
+    /// Makes this the next start, on top of the others.
+    pub fn suggest(&mut self, repaired: Option<Signal>) {
+        self.waiting =
+            repaired.filter(|_| self.repairs < MOST_REPAIRS).map(|start| (start, "repair"));
+        self.repairs += usize::from(self.waiting.is_some());
+    }
+
     pub fn made(&self) -> usize {
         self.made
     }
 
     pub fn next(&mut self, study: &mut Study) -> Result<Option<(Signal, &'static str)>> {
-        if self.made == self.most {
+        if self.made == self.most + self.repairs {
             return Ok(None);
         }
         self.made += 1;
-        let mut start = self.first.take();
+        let mut start = self.waiting.take();
         while start.is_none() {
             start = self.make(KINDS[self.turn % KINDS.len()], study)?;
             self.turn += 1;

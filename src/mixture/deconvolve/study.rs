@@ -8,7 +8,9 @@ use nalgebra::Complex;
 use super::across::Across;
 use super::equations::{Equations, WorkingNoise};
 use super::frequencies;
+use super::repair::repaired;
 use super::signal::Signal;
+use super::solution::Solution;
 use super::span::Span;
 use super::tuning::*;
 use super::verdict::Verdict;
@@ -50,6 +52,8 @@ pub struct Estimate {
     pub verdict: Verdict,
     pub equations: usize,
     pub reach: Reach,
+    /// A start that may do better, if this does not fit.
+    pub repaired: Option<Signal>,
 }
 
 impl Estimate {
@@ -148,7 +152,7 @@ impl<'a, 's> Study<'a, 's> {
                 frequencies,
                 observed,
                 &inside,
-                WorkingNoise { strays: span.strays, asymmetry },
+                WorkingNoise { strays: span.strays, asymmetry, ridge: RIDGE + RIDGE_ROWS / rows },
             )?;
             let inside = equations.solve(inside, rows, control)?;
             let across = Across::new(&span, &equations, &inside, &crossed, control)?;
@@ -157,8 +161,13 @@ impl<'a, 's> Study<'a, 's> {
             signal = Signal { weights: inside.weights.clone(), centres };
             rounds -= 1;
             if moved < SETTLED_MOVE || rounds == 0 || self.must_stop() {
-                let verdict = Verdict::new(&equations, &inside, &span, (rows, sampled), control)?;
-                return Ok(Estimate { signal, span, across, verdict, equations: count, reach });
+                let solution = Solution::new(&equations, &inside, &span, (rows, sampled))?;
+                let verdict = Verdict::new(&solution, &across, control)?;
+                let lacks = !verdict.test.passes() && asymmetry == 0.0 && signal.count() > 1;
+                let repaired =
+                    lacks.then(|| repaired(&equations, &span, &inside, &signal)).transpose()?;
+                let equations = count;
+                return Ok(Estimate { signal, span, across, verdict, equations, reach, repaired });
             }
         }
     }

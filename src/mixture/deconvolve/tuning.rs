@@ -24,6 +24,8 @@ pub const MAX_UNKNOWNS: usize = 2800;
 /// costs little, tests every direction, and lets a start leave its own span.
 pub const WHOLE_DIMENSIONS: usize = 8;
 pub const SPARE_DIMENSIONS: usize = 2;
+/// Centres this far apart label nearly every row rightly.
+pub const LABELLED_DISTANCE: f64 = 5.0;
 /// Of the noise, as a share of the rows' variance. Keeps rows without noise finite.
 pub const LEAST_VARIANCE: f64 = 1e-10;
 pub const SCATTER_ROUNDS: usize = 2;
@@ -40,6 +42,8 @@ pub const SHAPE_MARGIN: f64 = 0.05;
 pub const HIGHEST_FREQUENCY: f64 = 2.0;
 /// Radians between two centres: a turn and a half separates them as well as more would.
 pub const MOST_PHASE_BETWEEN: f64 = 10.0;
+/// One round of frequencies in so many is not held to that.
+pub const HIGH_ONCE_IN: usize = 5;
 /// The lowest frequency, as a share of the highest.
 pub const LOWEST_SHARE: f64 = 0.2;
 /// How far a frequency leans away from the line between two centres, which shows their other
@@ -60,6 +64,9 @@ pub const CROSSED_PER_CENTRE: usize = 6;
 pub const WORKING_SHAPE: i32 = 5;
 /// Nearby frequencies are almost dependent; weights that exploit that would trust the working law.
 pub const RIDGE: f64 = 1e-3;
+/// Few rows get a larger ridge, this many over their number. Finer weights would lean on slopes that
+/// are mostly sampling noise, which costs precision and makes the standard errors too small.
+pub const RIDGE_ROWS: f64 = 1000.0;
 pub const FIRST_DAMPING: f64 = 1e-5;
 pub const MOST_DAMPING: f64 = 1e8;
 pub const MOST_STEPS: usize = 40;
@@ -87,19 +94,34 @@ pub const LEAST_CONTRASTS: usize = 8;
 pub const MOST_CONTRASTS: usize = 64;
 /// A combination of equations that rests on fewer rows is not normal, so the ridge hides it.
 pub const CONTRAST_SUPPORT: f64 = 50.0;
+/// The far rows that the sample may have missed, and the number that give their own covariance.
+pub const UNSEEN_STRAYS: f64 = 3.0;
+pub const MANY_STRAYS: f64 = 200.0;
 
 // Refusals.
 
 /// The standard error in the worst direction, beyond which it is no longer an honest one.
 pub const MOST_UNCERTAINTY: f64 = 0.15;
-/// Two equal weights exceed it once in 2,000 samples, when they seem 3.5 standard errors apart.
-pub const LEAST_ASYMMETRY: f64 = 18.0;
+/// The rows times the squared turn of a change, over its squared size, beyond which it needs no
+/// test. Two equal weights reach it about once in 20,000 samples.
+pub const PLAIN_TURN: f64 = 12.0;
+/// The share of a variance that stands for what those tests leave out.
+pub const CHANGE_RIDGE: f64 = 0.03;
+/// The changes of the signal that are tested for turning no phase.
+pub const WEAK_CHANGES: usize = 3;
+/// Two differences between centres are not the same when they are this many standard errors apart.
+pub const DISTINCT_ERRORS: f64 = 6.0;
+/// The error of a centre outside the span, as a share of the least distance between centres. Beyond
+/// it the span may be one that the search has made of noise.
+pub const MOST_ERROR_ACROSS: f64 = 0.1;
 /// Under a misfit, the answer must be determined by about this many rows, however many there are.
 pub const MISFIT_ROWS: f64 = 2e4;
 /// The squared ratio of each weight to its standard error. A spare centre reaches one for each
 /// coordinate that it is free to choose, and more for the choice among places.
 pub const LEAST_SUPPORT: f64 = 16.0;
 pub const SUPPORT_PER_DIMENSION: f64 = 2.0;
+/// Below this many times that, a close pair of centres is also tried as one.
+pub const PLAIN_SUPPORT: f64 = 5.0;
 /// With fewer rows of a class at hand, its variances are not taken from them alone.
 pub const KNOWN_CLASS_ROWS: f64 = 30.0;
 /// In χ²: a solution that a further step would improve this much is stuck at a boundary.
@@ -126,12 +148,19 @@ pub const LEAST_START_WEIGHT: f64 = 1e-6;
 pub const TRIMMED_LENGTH: f64 = 3.5;
 pub const TRIMMING_ROUNDS: usize = 4;
 pub const LEAST_TRIMMED: f64 = 0.003;
+/// The rows at which a missing centre is looked for, and the most weight that it starts with.
+pub const SEED_PLACES: usize = 2048;
+pub const MOST_SEED_WEIGHT: f64 = 0.2;
+/// A centre that is given up is averaged with a neighbour this near.
+pub const SAME_CLUSTER: f64 = 4.0;
 /// Of k-means from random rows.
 pub const RANDOM_SWEEPS: usize = 3;
 /// Multiply-adds that further starts may take when the first does not fit: a few tenths of a second.
 pub const SEARCH_WORK: f64 = 4e9;
 pub const LEAST_STARTS: usize = 5;
 pub const MOST_STARTS: usize = 24;
+/// Starts besides those, each from the best solution so far.
+pub const MOST_REPAIRS: usize = 3;
 /// Starts that may be taken to all the rows. Each costs a pass or more.
 pub const MOST_FINALISTS: usize = 3;
 /// On the sample, a move of fewer standard errors than this may be drift.
@@ -163,10 +192,15 @@ pub const CUMULANT_FREEDOM_SHARE: f64 = 0.4;
 pub const DEFAULT_MAX_COUNT: usize = 32;
 /// The starts that each count gets before it is passed over.
 pub const SURVEY_STARTS: usize = 4;
+/// The counts beyond one that fits that are tried as well, and their starts.
+pub const LOOK_AHEAD: usize = 2;
+pub const LOOK_AHEAD_STARTS: usize = 2;
 /// When none fits, the counts end after this many that have not halved the misfit, nor added this
 /// share of the best gain in Gaussian log-likelihood.
 pub const PATIENCE: usize = 3;
 pub const LITTLE_GAIN: f64 = 0.15;
+/// The rows on which the Gaussian fit is asked for its count.
+pub const GAUSSIAN_COUNT_ROWS: usize = 2048;
 /// Gaussian clusters this far apart are not halves of one lump of noise; those of uniform noise
 /// are 3.5 apart.
 pub const PLAIN_CLUSTERS: f64 = 4.0;

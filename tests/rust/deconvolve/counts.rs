@@ -23,6 +23,32 @@ fn count_zero_gives_the_least_that_fits() {
 }
 
 #[test]
+fn count_zero_sees_a_close_pair_beside_a_distant_centre_and_a_whole_lattice() {
+    let mut random = Random::new(5);
+    let far =
+        Case { weights: vec![0.5, 0.3, 0.2], centres: Matrix::from_vec(1, 3, vec![0.0, 5.0, 1e4]) };
+    let lattice = Case {
+        weights: (0..16).map(|_| 0.2 + random.uniform()).collect(),
+        centres: Matrix::from_fn(2, 16, |i, j| 6.0 * [j % 4, j / 4][i] as f64),
+    };
+    for case in [far, lattice] {
+        let fit = attempt(&case.rows(50_000, Noise::Laplace, &mut random).rows, 0).unwrap();
+        assert!(fit.count() == case.weights.len() && case.error(&fit) < 0.2, "{}", fit.count());
+    }
+}
+
+#[test]
+fn the_modes_of_wide_noise_are_not_taken_for_centres() {
+    let mut random = Random::new(6);
+    for (dim, rows) in [(15, 3000), (50, 20_000), (100, 3000)] {
+        for noise in [Noise::Bimodal, Noise::Uniform] {
+            let rows = Case::new(dim, 2, 8.0, &mut random).rows(rows, noise, &mut random).rows;
+            assert_eq!(refusal(&rows, 4).0, ErrorKind::NotIdentifiable, "{noise:?}, d = {dim}");
+        }
+    }
+}
+
+#[test]
 fn noise_alone_is_one_centre() {
     let mut random = Random::new(1);
     for noise in [Noise::Gaussian, Noise::Uniform, Noise::Student] {

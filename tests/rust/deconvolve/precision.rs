@@ -59,6 +59,26 @@ fn a_rare_centre_is_found_in_sorted_rows() {
 }
 
 #[test]
+fn a_rare_centre_is_found_where_a_gaussian_fit_would_rather_model_the_noise() {
+    let mut random = Random::new(7);
+    for noise in [Noise::Student, Noise::Impulsive, Noise::Bimodal] {
+        let case = Case { weights: vec![0.7, 0.298, 0.002], ..Case::new(2, 3, 6.0, &mut random) };
+        let fit = attempt(&case.rows(200_000, noise, &mut random).rows, 3).unwrap();
+        assert!(fits(&fit) && case.error(&fit) < 0.25, "{noise:?}");
+    }
+}
+
+#[test]
+fn few_rows_and_many_columns_are_enough_for_separate_centres() {
+    let mut random = Random::new(8);
+    for (rows, dim, count, gap) in [(500, 3, 3, 6.0), (3000, 300, 2, 17.0), (3000, 300, 2, 1e4)] {
+        let case = Case::new(dim, count, gap, &mut random);
+        let fit = attempt(&case.rows(rows, Noise::Laplace, &mut random).rows, count).unwrap();
+        assert!(fits(&fit) && case.error(&fit) < 2.0 * case.labelled_error(rows), "d = {dim}");
+    }
+}
+
+#[test]
 fn intervals_cover_the_truth_and_the_test_keeps_its_level() {
     let mut random = Random::new(4);
     for (dim, count) in [(2, 3), (14, 3)] {

@@ -92,6 +92,12 @@ impl Rows<'_, '_> {
         Ok(Entry { scores, fitted })
     }
 
+    /// The count, up to `most`, that the default rule chooses.
+    pub fn chosen_count(mut self, most: usize) -> Result<usize> {
+        let (range, goal) = (1..=most.min(self.most_components()), self.final_goal());
+        Ok(self.choose(range, false, Criterion::Auto, goal)?.fitted.count())
+    }
+
     /// Tries every count in `range` if `exhaustive`, and otherwise as many as seem to help.
     pub(super) fn choose(
         &mut self,

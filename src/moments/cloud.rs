@@ -1,9 +1,9 @@
 //! Weighted rows with mean 0 and covariance I, held as planes.
 
 use crate::base::isa::Isa;
-use crate::base::{Matrix, Result, Vector};
+use crate::base::{Control, Matrix, Result, Vector};
 use crate::kernels::{PlaneBuffer, Planes, combine};
-use crate::passes::{Sums, TILE_ROWS, Tile};
+use crate::passes::{ClassSums, Expectation, TILE_ROWS, Tile, sum_tiles};
 
 pub struct Cloud {
     /// The weights, then the plane of ones, then the coordinates.
@@ -68,14 +68,9 @@ impl Cloud {
         })
     }
 
-    /// The weighted means of a task over the rows, on this thread. `scratch` has room for a tile
-    /// of the task's planes.
-    pub fn average(&self, isa: Isa, task: &impl Sums, scratch: &mut PlaneBuffer) -> Vec<f64> {
-        let mut sums = vec![task.neutral(); task.count(self.rank)];
-        for tile in self.tiles() {
-            let planes = scratch.planes_mut(tile.rows).split(task.scratch_planes(self.rank)).0;
-            task.add(isa, &tile, planes, &mut sums);
-        }
-        sums
+    /// The weighted means of an E step with these `logits`, which are functions of (1, z).
+    pub fn expect(&self, logits: Matrix, control: &Control) -> Result<ClassSums> {
+        let sums = sum_tiles(self.tiles(), self.rank, &Expectation { logits }, control)?;
+        Ok(ClassSums::new(self.rank, sums))
     }
 }

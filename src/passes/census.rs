@@ -68,9 +68,10 @@ impl Sums for Extremes {
 
     fn add(&self, isa: Isa, tile: &Tile, scratch: PlanesMut, sums: &mut [f64]) {
         let used = scratch.into_plane(0);
+        let has_unused = tile.weighted && extent(isa, &tile.weights[..tile.rows]).0 == 0.0;
         for (column, ends) in sums.chunks_mut(2).enumerate() {
             let mut values = &tile.columns().plane(column)[..tile.rows];
-            if tile.weighted {
+            if has_unused {
                 let kept = values.iter().zip(tile.weights).filter(|&(_, &weight)| weight > 0.0);
                 let count = kept.zip(&mut *used).map(|((&y, _), used)| *used = y).count();
                 values = &used[..count];

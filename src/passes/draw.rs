@@ -11,6 +11,8 @@ use crate::samples::{Samples, Units};
 
 /// Enough rows for a median that lies in the bulk of the data.
 const PILOT_ROWS: f64 = 31.0;
+/// Weighted rows are passed over this many at a time, where no point falls among them.
+const WEIGHED_ROWS: usize = 64;
 
 /// Rows in the caller's units and order, each with the weight that it stands for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,11 +84,7 @@ impl Sample {
 
 /// Units from a few rows of `samples`, or `None` if no row has weight.
 pub(super) fn pilot_units(samples: Samples) -> Result<Option<Units>> {
-    let weight = match samples.is_weighted() {
-        true => (0..samples.rows()).map(|row| samples.checked_weight(row)).sum::<Result<f64>>()?,
-        false => samples.rows() as f64,
-    };
-    let mut drawing = Drawing::new(samples.columns(), weight / PILOT_ROWS, 0);
+    let mut drawing = Drawing::new(samples.columns(), samples.checked_weight()? / PILOT_ROWS, 0);
     drawing.add(samples)?;
     Ok((drawing.sample.rows() > 0).then(|| drawing.sample.units(|_| 0.0)))
 }
@@ -112,19 +110,33 @@ impl Drawing {
 
     pub fn add(&mut self, samples: Samples) -> Result<()> {
         self.rows += samples.rows();
-        let mut row = 0;
-        while row < samples.rows() {
+        let mut first = 0;
+        while first < samples.rows() {
+            let mut run = WEIGHED_ROWS;
             if !samples.is_weighted() && self.spacing > 1.0 {
                 let skipped = (((self.next - self.passed) * self.spacing) as usize)
-                    .min(samples.rows() - 1 - row);
+                    .min(samples.rows() - 1 - first);
                 self.passed += skipped as f64 / self.spacing;
-                row += skipped;
+                (first, run) = (first + skipped, 1);
             }
-            let weight = self.share(samples.checked_weight(row)?);
+            let end = samples.rows().min(first + run);
+            self.add_run(samples.slice(first..end)).map_err(|e| e.after_rows(first))?;
+            first = end;
+        }
+        Ok(())
+    }
+
+    fn add_run(&mut self, run: Samples) -> Result<()> {
+        let stretches = run.checked_weight()? / self.spacing;
+        if stretches < (self.next - self.passed).min(1.0) {
+            self.passed += stretches;
+            return Ok(());
+        }
+        for row in 0..run.rows() {
+            let weight = self.share(run.weight(row));
             if weight > 0.0 {
-                self.sample.push((0..samples.columns()).map(|j| samples.value(row, j)), weight)?;
+                self.sample.push((0..run.columns()).map(|j| run.value(row, j)), weight)?;
             }
-            row += 1;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::{Screen, Tally};
 use crate::base::Result;
 use crate::base::isa::Isa;
-use crate::kernels::{PlaneBuffer, Planes, PlanesMut};
+use crate::kernels::{LANES, PlaneBuffer, Planes, PlanesMut, extent};
 use crate::samples::{Samples, Units};
 
 /// Long enough to hide the horizontal sums of the dot products, short enough for the second cache.
@@ -38,7 +38,11 @@ impl<'a> Tile<'a> {
         if !self.weighted {
             return (self.rows as f64, self.rows);
         }
-        (self.weights.iter().sum(), self.weights.iter().filter(|&&weight| weight > 0.0).count())
+        let mut sums = [0.0; LANES];
+        for run in self.weights.chunks_exact(LANES) {
+            sums.iter_mut().zip(run).for_each(|(sum, weight)| *sum += weight);
+        }
+        (sums.iter().sum(), self.weights.iter().filter(|&&weight| weight > 0.0).count())
     }
 }
 
@@ -90,9 +94,8 @@ impl<'a> TileReader<'a> {
             ones[rows..].fill(0.0);
         }
         if weighted {
-            for (row, weight) in weights[..rows].iter_mut().enumerate() {
-                *weight = samples.checked_weight(row).map_err(|e| e.after_rows(first_row))?;
-            }
+            samples.checked_weight().map_err(|e| e.after_rows(first_row))?;
+            (0..rows).zip(&mut *weights).for_each(|(row, weight)| *weight = samples.weight(row));
         }
         match &mut self.screen {
             None => load(self.units, &mut with_ones)?,
@@ -105,7 +108,7 @@ impl<'a> TileReader<'a> {
                 }
             }
         }
-        if weighted {
+        if weighted && extent(isa, &weights[..rows]).0 == 0.0 {
             // Such a row may be so large that its powers overflow, and 0 · ∞ is NaN.
             for row in (0..rows).filter(|&row| weights[row] == 0.0) {
                 (0..with_ones.count()).for_each(|plane| with_ones.plane(plane)[row] = 0.0);

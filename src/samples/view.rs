@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use crate::base::{Error, ErrorKind, Place, Result};
+use crate::kernels::LANES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Element {
@@ -143,15 +144,27 @@ impl<'a> Samples<'a> {
         }
     }
 
-    /// The weight of a row, refused unless it is finite and not negative.
-    #[inline]
-    pub fn checked_weight(&self, row: usize) -> Result<f64> {
-        let weight = self.weight(row);
-        if (0.0..f64::INFINITY).contains(&weight) {
-            Ok(weight)
-        } else {
-            Err(bad_weight(weight, row))
+    /// The sum of the weights, which are refused unless each is finite and not negative.
+    pub fn checked_weight(&self) -> Result<f64> {
+        if !self.is_weighted() {
+            return Ok(self.rows() as f64);
         }
+        // Side by side and without a branch, so that the loop becomes a vector one.
+        let (mut sums, mut least) = ([0.0; LANES], [0.0; LANES]);
+        let whole = self.rows() / LANES * LANES;
+        for first in (0..whole).step_by(LANES) {
+            // SAFETY: there is one weight for each row.
+            let run =
+                unsafe { self.layout.weights.add(first).cast::<[f64; LANES]>().read_unaligned() };
+            for ((sum, least), weight) in sums.iter_mut().zip(&mut least).zip(run) {
+                (*sum, *least) = (*sum + weight, if weight < *least { weight } else { *least });
+            }
+        }
+        let total = (whole..self.rows()).map(|row| self.weight(row)).chain(sums).sum::<f64>();
+        let sound = total.is_finite() && least == [0.0; LANES];
+        let is_bad = |&row: &usize| !(0.0..f64::INFINITY).contains(&self.weight(row));
+        let bad = (if sound { whole } else { 0 }..self.rows()).find(is_bad);
+        bad.map_or(Ok(total), |row| Err(bad_weight(self.weight(row), row)))
     }
 
     pub fn row_is_finite(&self, row: usize) -> bool {

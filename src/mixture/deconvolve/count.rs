@@ -65,7 +65,7 @@ fn climb(study: &mut Study, least: usize, most: usize) -> Result<Found> {
             Some(_) => start(study, count)?,
         };
         let Some(start) = start else { break };
-        let gain = gaussian_score(&study.stage.rows, &start, study.rows.control.isa)? - score;
+        let gain = gaussian_score(&study.stage.rows, &start, study.rows.control)? - score;
         (score, best_gain) = (score + gain, best_gain.max(gain));
         let found = search(study, start, "gaussian", SURVEY_STARTS)?;
         let estimate = &found.estimate;

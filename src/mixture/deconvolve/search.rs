@@ -66,7 +66,7 @@ impl Found {
 
 /// Weights that expect no skew move the centres to imitate it, so that one solution would seem many.
 fn with_skew(study: &mut Study, start: &Signal, strict: Estimate) -> Result<Estimate> {
-    let score = |signal| gaussian_score(&study.stage.rows, signal, study.rows.control.isa);
+    let score = |signal| gaussian_score(&study.stage.rows, signal, study.rows.control);
     let from = if score(&strict.signal)? > score(start)? { &strict.signal } else { start };
     let mut estimate = study.refine_under_skew(from.clone())?;
     estimate.verdict.test = strict.verdict.test;
@@ -75,8 +75,7 @@ fn with_skew(study: &mut Study, start: &Signal, strict: Estimate) -> Result<Esti
 
 fn beats(study: &Study, later: &Found, earlier: &Found) -> Result<bool> {
     let (new, old) = (&later.estimate, &earlier.estimate);
-    let score =
-        |found: &Found| gaussian_score(&study.stage.rows, &found.start, study.rows.control.isa);
+    let score = |found: &Found| gaussian_score(&study.stage.rows, &found.start, study.rows.control);
     let likelier = score(later)? > score(earlier)?;
     // Tests in different spans see different things, and one that misses the signal has little to
     // misfit. The likelihood shows that, unless far rows rule it.

@@ -56,7 +56,7 @@ pub fn skew_free_answer(study: &mut Study, estimate: &Estimate) -> Result<Option
     } else if estimate.distance_to(&answer) > SAME_DISTANCE {
         study.refine_under_skew(answer.clone())?.distance_to(&answer) < SAME_DISTANCE
     } else {
-        let score = |signal| gaussian_score(&stage.rows, signal, control.isa);
+        let score = |signal| gaussian_score(&stage.rows, signal, control);
         score(&answer)? >= score(rival)?
     };
     Ok(supported.then_some(answer))

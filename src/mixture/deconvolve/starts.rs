@@ -8,14 +8,13 @@ use super::signal::Signal;
 use super::span::upper_quartile;
 use super::study::{Reach, Study};
 use super::tuning::*;
-use crate::base::isa::Isa;
-use crate::base::{Matrix, Result, Vector};
-use crate::kernels::{PlaneBuffer, add_squares};
+use crate::base::{Control, Matrix, Result, Vector};
+use crate::kernels::add_squares;
 use crate::mixture::gaussian::search::{Problem, Start};
 use crate::mixture::gaussian::{Classes, Warm, nearest_logits};
 use crate::mixture::third_order::{self, LEAST_COUNT};
 use crate::moments::{Cloud, Frame, Whitened};
-use crate::passes::{ClassSums, Expectation, Sample, Sums, TILE_ROWS};
+use crate::passes::Sample;
 use crate::tensor::Tensor;
 
 pub const TRIMMED: &str = "trimmed";
@@ -122,7 +121,7 @@ impl Starts {
                 let mut lift = basis.insert_row(0, 0.0).insert_column(0, 0.0);
                 lift[(0, 0)] = 1.0;
                 let logits = lift * found.best.summit.classes.natural().logits;
-                (signal_of(&Classes(expect(cloud, logits, control.isa)?.classes)), "skew_span")
+                (signal_of(&Classes(cloud.expect(logits, control)?.classes)), "skew_span")
             }
             (Kind::Gaussian, _) => {
                 let problem = Problem::new(cloud, count)?.with_columns(&stage.columns);
@@ -139,7 +138,7 @@ impl Starts {
                     Signal { weights: Vector::zeros(count), centres: Matrix::from_columns(&rows) };
                 for _ in 0..RANDOM_SWEEPS {
                     let logits = nearest_logits(&signal.centres, None);
-                    signal = signal_of(&Classes(expect(cloud, logits, control.isa)?.classes));
+                    signal = signal_of(&Classes(cloud.expect(logits, control)?.classes));
                 }
                 (signal, "random")
             }
@@ -153,7 +152,7 @@ pub fn gaussian(study: &mut Study, count: usize) -> Result<Signal> {
     let (guess, cloud) =
         (study.rows.search(count, None, GAUSSIAN_EFFORT)?.guess(), &study.stage.rows);
     let logits = cloud.frame.functions_from(&guess.frame, &guess.logits);
-    Ok(signal_of(&Classes(expect(cloud, logits, study.rows.control.isa)?.classes)))
+    Ok(signal_of(&Classes(cloud.expect(logits, study.rows.control)?.classes)))
 }
 
 /// The caller's own start. Labels, and centres that coincide or lie far from the rows, go
@@ -207,15 +206,9 @@ fn signal_of(classes: &Classes) -> Signal {
     Signal { weights: floored(&classes.weights()), centres: classes.means() }
 }
 
-fn expect(cloud: &Cloud, logits: Matrix, isa: Isa) -> Result<ClassSums> {
-    let task = Expectation { logits };
-    let mut scratch = PlaneBuffer::new(task.scratch_planes(cloud.rank()), TILE_ROWS)?;
-    Ok(ClassSums::new(cloud.rank(), cloud.average(isa, &task, &mut scratch)))
-}
-
 /// The mean Gaussian log-likelihood of the sample, up to a constant.
-pub fn gaussian_score(cloud: &Cloud, signal: &Signal, isa: Isa) -> Result<f64> {
+pub fn gaussian_score(cloud: &Cloud, signal: &Signal, control: &Control) -> Result<f64> {
     let sums = signal.centres.clone().insert_row(0, 1.0) * Matrix::from_diagonal(&signal.weights);
     let Some(natural) = Classes(sums).natural_if_feasible() else { return Ok(f64::NEG_INFINITY) };
-    Ok(expect(cloud, natural.logits, isa)?.log_partition + natural.constant)
+    Ok(cloud.expect(natural.logits, control)?.log_partition + natural.constant)
 }

@@ -8,9 +8,8 @@ use super::rows::Rows;
 use super::stages::Guess;
 use super::tuning::*;
 use crate::base::{Matrix, Result};
-use crate::kernels::PlaneBuffer;
 use crate::moments::Frame;
-use crate::passes::{ClassSums, Expectation, Pass, SecondProducts, Summary, TILE_ROWS};
+use crate::passes::{ClassSums, Expectation, Pass, SecondProducts, Summary};
 
 /// A fit of all the rows that the screen leaves.
 #[derive(Clone)]
@@ -44,16 +43,14 @@ impl Rows<'_, '_> {
 
     pub fn finish(&mut self, guess: &Guess, goal: Goal) -> Result<Fitted> {
         self.report(0.6, "finishing on all rows")?;
-        let (count, control, origin) = (guess.logits.ncols(), self.control, guess.origin);
+        let (control, origin) = (self.control, guess.origin);
         if self.sampled_rows() >= self.census.used_rows {
             // Every row is at hand and whitened already.
             let stage = self.stage(self.sampled_rows())?;
             let (cloud, frame) = (&stage.rows, Rc::new(stage.rows.frame.clone()));
-            let mut scratch = PlaneBuffer::new(count + 2, cloud.rows().min(TILE_ROWS))?;
             let mut expect = |logits| {
                 self.held_passes += 1;
-                let sums = cloud.average(control.isa, &Expectation { logits }, &mut scratch);
-                Ok(ClassSums::new(cloud.rank(), sums))
+                cloud.expect(logits, control)
             };
             let start = Classes(expect(guess.logits_in(&frame))?.classes);
             let summit = climb(&mut expect, start, goal, control)?;

@@ -7,9 +7,7 @@ use super::rows::Rows;
 use super::search::Groups;
 use super::tuning::UNEQUAL_SPREAD_GAIN;
 use crate::base::{Criterion, Error, ErrorKind, Matrix, Result};
-use crate::kernels::PlaneBuffer;
 use crate::mixture::model::Mixture;
-use crate::passes::{ClassSums, Expectation, TILE_ROWS};
 
 impl Rows<'_, '_> {
     pub(super) fn mixture(
@@ -68,15 +66,13 @@ impl Rows<'_, '_> {
         if count == 1 || rank == 0 {
             return Ok(false);
         }
-        let task = Expectation { logits: guess.logits_in(&cloud.frame) };
-        let mut scratch = PlaneBuffer::new(count + 2, cloud.rows().min(TILE_ROWS))?;
-        let classes =
-            Classes(ClassSums::new(rank, cloud.average(isa, &task, &mut scratch)).classes);
+        let classes = Classes(cloud.expect(guess.logits_in(&cloud.frame), self.control)?.classes);
         let groups = Groups::new(cloud, &classes, isa, &mut self.random)?;
-        let departure = |(weight, covariance): (f64, Matrix)| {
-            weight * (covariance - Matrix::identity(rank, rank)).norm_squared()
-        };
-        let gain = 0.25 * groups.covariances(isa)?.map(departure).sum::<f64>();
+        let mut gain = 0.0;
+        for class in 0..count {
+            let (weight, covariance) = groups.covariance(class, self.control)?;
+            gain += 0.25 * weight * (covariance - Matrix::identity(rank, rank)).norm_squared();
+        }
         let (freedom, rows) = (((count - 1) * rank * (rank + 1) / 2) as f64, self.worth(&stage));
         let (chance, deviation) = (0.5 * freedom / rows, (0.5 * freedom).sqrt() / rows);
         Ok(gain - chance > UNEQUAL_SPREAD_GAIN.max(4.0 * deviation))

@@ -5,10 +5,9 @@
 //! leading principal axis, or it lies along a single column. Starts use these hints; the likelihood
 //! alone judges the outcome.
 
-use super::pursuit::Projector;
-use crate::base::isa::Isa;
+use super::pursuit::shapes;
 use crate::base::random::Random;
-use crate::base::{Matrix, Result, Vector};
+use crate::base::{Control, Matrix, Result, Vector};
 use crate::linalg::{Svd, multiply, transposed};
 use crate::moments::{Cloud, Frame};
 
@@ -55,7 +54,7 @@ impl Columns {
         &self,
         cloud: &Cloud,
         each: usize,
-        isa: Isa,
+        control: &Control,
         random: &mut Random,
     ) -> Result<Matrix> {
         let mut hints = Matrix::zeros(cloud.rank(), 3 * each);
@@ -67,8 +66,7 @@ impl Columns {
             }
             hints.columns_mut(index * each, each).copy_from(&axes);
         }
-        let mut projector = Projector::new(isa, self.sizes.len(), cloud.rows())?;
-        let shapes = projector.shapes(cloud.tiles(), &self.directions);
+        let shapes = shapes(cloud.tiles(), &self.directions, control)?;
         let mut order: Vec<usize> = (0..shapes.len()).collect();
         order.sort_by(|&a, &b| shapes[b].promise().total_cmp(&shapes[a].promise()));
         hints

@@ -7,11 +7,11 @@ use std::ops::Range;
 
 use crate::base::isa::Isa;
 use crate::base::random::Random;
-use crate::base::{Matrix, Result, limits};
+use crate::base::{Control, Matrix, Result, limits};
 use crate::kernels::{PlaneBuffer, Planes, combine, padded, vectorised};
 use crate::mixture::gaussian::classes::{Classes, inverse_lower};
 use crate::moments::Cloud;
-use crate::passes::{Expectation, SecondProducts, Sums, TILE_ROWS, Tile};
+use crate::passes::{Expectation, SecondProducts, TILE_ROWS, Tile, sum_tiles};
 
 pub struct Groups {
     /// The weights, the ones and the residuals. Each class is padded to whole vectors.
@@ -121,18 +121,12 @@ impl Groups {
         })
     }
 
-    /// The weight of each class and the covariance of its residuals.
-    pub fn covariances(&self, isa: Isa) -> Result<impl Iterator<Item = (f64, Matrix)>> {
-        let mut scratch =
-            PlaneBuffer::new(self.rank() + 1, self.starts[self.count()].min(TILE_ROWS))?;
-        Ok((0..self.count()).map(move |class| {
-            let mut sums = vec![0.0; SecondProducts.count(self.rank())];
-            for tile in self.tiles(class..class + 1) {
-                SecondProducts.add(isa, &tile, scratch.planes_mut(tile.rows), &mut sums);
-            }
-            sums[0] = sums[0].max(f64::MIN_POSITIVE);
-            (sums[0], SecondProducts::centred(&sums).1)
-        }))
+    /// The weight of a class and the covariance of its residuals.
+    pub fn covariance(&self, class: usize, control: &Control) -> Result<(f64, Matrix)> {
+        let tiles = self.tiles(class..class + 1);
+        let mut sums = sum_tiles(tiles, self.rank(), &SecondProducts, control)?;
+        sums[0] = sums[0].max(f64::MIN_POSITIVE);
+        Ok((sums[0], SecondProducts::centred(&sums).1))
     }
 
     /// Sums of (1, residual) over parts of a class, as sums of (1, z).

@@ -138,7 +138,7 @@ impl<'a> Problem<'a> {
         random: &mut Random,
         control: &Control,
     ) -> Result<Candidate> {
-        let mut walker = Walker::new(self, random.fork(), control)?;
+        let mut walker = Walker::new(self, random.fork(), control);
         let classes = Classes(walker.expect(logits)?.classes);
         let classes = walker.resize(classes, self.count, 0.0)?;
         walker.candidate(classes, origin, None)
@@ -146,7 +146,7 @@ impl<'a> Problem<'a> {
 
     /// One fresh start, without repair.
     pub fn start(&self, kind: Start, random: &mut Random, control: &Control) -> Result<Candidate> {
-        Walker::new(self, random.fork(), control)?.start(kind, self.count, None)
+        Walker::new(self, random.fork(), control).start(kind, self.count, None)
     }
 
     pub fn search(
@@ -165,7 +165,7 @@ impl<'a> Problem<'a> {
         random: &mut Random,
         control: &Control,
     ) -> Result<Found> {
-        let mut walker = Walker::new(self, random.fork(), control)?;
+        let mut walker = Walker::new(self, random.fork(), control);
         if self.count == 1 || self.cloud.rank() == 0 {
             let classes = (1..self.count).fold(Classes::single(self.cloud.rank()), |classes, _| {
                 walker::halve_heaviest(classes)
@@ -182,7 +182,7 @@ impl<'a> Problem<'a> {
         let hinted =
             rank >= HINTED_RANK_RATIO * self.count && (!decisive || rank >= ALWAYS_HINTED_RANK);
         if let Some(columns) = self.columns.filter(|_| hinted) {
-            let basis = columns.prominent(self.cloud, self.count, control.isa, random)?;
+            let basis = columns.prominent(self.cloud, self.count, control, random)?;
             let trial = Candidate {
                 origin: "prominent_axes",
                 ..self.search_in(&basis, None, 0, random, control)?
@@ -250,7 +250,7 @@ impl<'a> Problem<'a> {
         let (seed, subordinate, mut done) = (random.seed(), control.subordinate(), Vec::new());
         let attempt = |control: &mut Control, index: usize| {
             let mut walker =
-                Walker::new(self, Random::new(seed.wrapping_add(index as u64)), control)?;
+                Walker::new(self, Random::new(seed.wrapping_add(index as u64)), control);
             let (fresh, turn) = (index.is_multiple_of(2), (batch * BATCH + index) / 2);
             let trial = if fresh {
                 let kind = [Start::SpreadByColumns, Start::Spread, Start::Divided][turn % 3];

@@ -7,9 +7,9 @@
 use super::groups::Groups;
 use crate::base::isa::Isa;
 use crate::base::random::Random;
-use crate::base::{Matrix, Result};
-use crate::kernels::{PlaneBuffer, add_dots, add_squares, combine, power_sums, vectorised};
-use crate::passes::{TILE_ROWS, Tile};
+use crate::base::{Control, Matrix, Result, Vector};
+use crate::kernels::{PlanesMut, add_dots, add_squares, combine, power_sums, vectorised};
+use crate::passes::{Sums, Tile, sum_tiles};
 
 /// The weight, mean, variance, skewness and excess kurtosis of a projection.
 #[derive(Clone, Copy)]
@@ -46,91 +46,104 @@ impl Shape {
     }
 }
 
-/// Projects tiles on a few directions.
-pub struct Projector {
-    isa: Isa,
-    scratch: PlaneBuffer,
+/// The sums of the powers 0 to 4 of the position along each direction. With `pulls`, each row then
+/// adds itself to the next directions, times pull[0]·(3p − p³) + pull[1]·p².
+struct Projection<'a> {
+    directions: &'a Matrix,
+    pulls: &'a [[f64; 2]],
 }
 
-impl Projector {
-    pub fn new(isa: Isa, directions: usize, rows: usize) -> Result<Self> {
-        Ok(Self { isa, scratch: PlaneBuffer::new(directions, rows.min(TILE_ROWS))? })
+impl Sums for Projection<'_> {
+    fn count(&self, columns: usize) -> usize {
+        5 * self.directions.ncols() + columns * self.pulls.len()
     }
 
-    pub fn shapes<'a>(
-        &mut self,
-        tiles: impl Iterator<Item = Tile<'a>>,
-        directions: &Matrix,
-    ) -> Vec<Shape> {
-        let mut sums = vec![[0.0; 5]; directions.ncols()];
-        for tile in tiles {
-            let (mut positions, _) = self.scratch.planes_mut(tile.rows).split(sums.len());
-            combine(self.isa, tile.columns(), directions.as_slice(), &[], positions.as_mut());
-            for (index, sums) in sums.iter_mut().enumerate() {
-                power_sums(self.isa, positions.plane(index), tile.weights, sums);
-            }
-        }
-        sums.into_iter().map(Shape::new).collect()
+    fn scratch_planes(&self, _: usize) -> usize {
+        self.directions.ncols()
     }
 
-    /// The most two-peaked of `tries` directions of all the residuals, the best first.
-    pub fn pursue(
-        &mut self,
-        groups: &Groups,
-        tries: usize,
-        steps: usize,
-        random: &mut Random,
-    ) -> Matrix {
-        let (isa, rank, all) = (self.isa, groups.rank(), 0..groups.count());
-        let mut directions = random.normal_matrix(rank, tries);
-        directions
-            .set_column(0, &(self.skew_vector(groups) + directions.column(0) * 1e-3).column(0));
-        let mut skews = vec![0.0; tries];
-        for step in 0..steps {
-            directions.column_iter_mut().for_each(|mut v| _ = v.try_normalize_mut(0.0));
-            let (mut next, mut sums) = (Matrix::zeros(rank, tries), vec![[0.0; 5]; tries]);
-            for tile in groups.tiles(all.clone()) {
-                let (mut positions, _) = self.scratch.planes_mut(tile.rows).split(tries);
-                combine(isa, tile.columns(), directions.as_slice(), &[], positions.as_mut());
-                for (index, sums) in sums.iter_mut().enumerate() {
-                    power_sums(isa, positions.plane(index), tile.weights, sums);
-                    // The first step has no skewness yet, and is then the tensor's power method.
-                    let (cubic, square) =
-                        if step == 0 { (0.0, 1.0) } else { (1.0, 1.5 * skews[index]) };
-                    let pairs = positions.plane(index).iter_mut().zip(tile.weights);
-                    vectorised(
-                        isa,
-                        #[inline(always)]
-                        || {
-                            pairs.for_each(|(p, w)| {
-                                *p *= w * (cubic * (3.0 - *p * *p) + square * *p)
-                            })
-                        },
-                    );
-                }
-                add_dots(isa, positions.as_ref(), tile.columns(), next.as_mut_slice(), rank);
-            }
-            skews = sums.iter().map(|sums| sums[3]).collect();
-            directions = next;
+    fn cost(&self, columns: usize) -> usize {
+        self.directions.len() + 2 * self.count(columns)
+    }
+
+    fn add(&self, isa: Isa, tile: &Tile, mut positions: PlanesMut, sums: &mut [f64]) {
+        combine(isa, tile.columns(), self.directions.as_slice(), &[], positions.as_mut());
+        let (powers, next) = sums.split_at_mut(5 * self.directions.ncols());
+        for (index, sums) in powers.as_chunks_mut().0.iter_mut().enumerate() {
+            power_sums(isa, positions.plane(index), tile.weights, sums);
         }
+        for (index, &[cubic, square]) in self.pulls.iter().enumerate() {
+            let pairs = positions.plane(index).iter_mut().zip(tile.weights);
+            let pull = |(p, w): (&mut f64, &f64)| *p *= w * (cubic * (3.0 - *p * *p) + square * *p);
+            vectorised(
+                isa,
+                #[inline(always)]
+                || pairs.for_each(pull),
+            );
+        }
+        if !self.pulls.is_empty() {
+            add_dots(isa, positions.as_ref(), tile.columns(), next, tile.dim());
+        }
+    }
+}
+
+/// The sum of |u|²·u: the trace of the third moment, which points at the rarer classes.
+struct SkewVector;
+
+impl Sums for SkewVector {
+    fn count(&self, columns: usize) -> usize {
+        columns
+    }
+
+    fn scratch_planes(&self, _: usize) -> usize {
+        1
+    }
+
+    fn add(&self, isa: Isa, tile: &Tile, mut lengths: PlanesMut, sums: &mut [f64]) {
+        lengths.plane(0).fill(-(tile.dim() as f64));
+        add_squares(isa, tile.columns(), lengths.plane(0));
+        lengths.plane(0).iter_mut().zip(tile.weights).for_each(|(length, w)| *length *= w);
+        add_dots(isa, tile.columns(), lengths.as_ref(), sums, 1);
+    }
+}
+
+pub fn shapes<'a>(
+    tiles: impl Iterator<Item = Tile<'a>>,
+    directions: &Matrix,
+    control: &Control,
+) -> Result<Vec<Shape>> {
+    let task = Projection { directions, pulls: &[] };
+    let sums = sum_tiles(tiles, directions.nrows(), &task, control)?;
+    Ok(sums.as_chunks().0.iter().copied().map(Shape::new).collect())
+}
+
+/// The most two-peaked of `tries` directions of all the residuals, the best first.
+pub fn pursue(
+    groups: &Groups,
+    tries: usize,
+    steps: usize,
+    random: &mut Random,
+    control: &Control,
+) -> Result<Matrix> {
+    let (rank, tiles) = (groups.rank(), || groups.tiles(0..groups.count()));
+    let normalised = |mut directions: Matrix| {
         directions.column_iter_mut().for_each(|mut v| _ = v.try_normalize_mut(0.0));
-        let promises: Vec<f64> =
-            self.shapes(groups.tiles(all), &directions).iter().map(Shape::promise).collect();
-        let mut order: Vec<usize> = (0..tries).collect();
-        order.sort_by(|&a, &b| promises[b].total_cmp(&promises[a]));
-        directions.select_columns(&order)
+        directions
+    };
+    let mut directions = random.normal_matrix(rank, tries);
+    let skew = Vector::from_vec(sum_tiles(tiles(), rank, &SkewVector, control)?);
+    directions.column_mut(0).axpy(1.0, &skew, 1e-3);
+    // The first step has no skewness yet, and is then the tensor's power method.
+    let (mut directions, mut pulls) = (normalised(directions), vec![[0.0, 1.0]; tries]);
+    for _ in 0..steps {
+        let task = Projection { directions: &directions, pulls: &pulls };
+        let sums = sum_tiles(tiles(), rank, &task, control)?;
+        let (powers, next) = sums.split_at(5 * tries);
+        pulls = powers.chunks(5).map(|powers| [1.0, 1.5 * powers[3]]).collect();
+        directions = normalised(Matrix::from_column_slice(rank, tries, next));
     }
-
-    /// The mean of |u|²·u: the trace of the third moment, which points at the rarer classes.
-    fn skew_vector(&mut self, groups: &Groups) -> Matrix {
-        let mut sum = Matrix::zeros(groups.rank(), 1);
-        for tile in groups.tiles(0..groups.count()) {
-            let (mut lengths, _) = self.scratch.planes_mut(tile.rows).split(1);
-            lengths.plane(0).fill(-(groups.rank() as f64));
-            add_squares(self.isa, tile.columns(), lengths.plane(0));
-            lengths.plane(0).iter_mut().zip(tile.weights).for_each(|(length, w)| *length *= w);
-            add_dots(self.isa, tile.columns(), lengths.as_ref(), sum.as_mut_slice(), 1);
-        }
-        sum
-    }
+    let shapes = shapes(tiles(), &directions, control)?;
+    let mut order: Vec<usize> = (0..tries).collect();
+    order.sort_by(|&a, &b| shapes[b].promise().total_cmp(&shapes[a].promise()));
+    Ok(directions.select_columns(&order))
 }

@@ -2,11 +2,11 @@
 //! off from theirs.
 
 use super::groups::Groups;
-use super::pursuit::Projector;
+use super::pursuit::{pursue, shapes};
 use crate::base::isa::Isa;
 use crate::base::random::Random;
-use crate::base::{Matrix, Result, Vector};
-use crate::kernels::{LANES, PlaneBuffer, PlanesMut, add_dots, add_squares, combine};
+use crate::base::{Control, Matrix, Result, Vector};
+use crate::kernels::{PlaneBuffer, PlanesMut, add_dots, add_squares, combine};
 use crate::mixture::gaussian::classes::Classes;
 use crate::moments::Cloud;
 use crate::passes::TILE_ROWS;
@@ -43,12 +43,13 @@ pub fn widen(
     cloud: &Cloud,
     classes: &Classes,
     widening: Widening,
-    isa: Isa,
+    control: &Control,
     random: &mut Random,
 ) -> Result<Classes> {
+    let isa = control.isa;
     let groups = Groups::new(cloud, classes, isa, random)?;
     let mut cuts = best_of(seed_cuts(&groups, isa), widening.seeds, widening.whim, random);
-    let splits = split_cuts(&groups, cloud.rows(), isa, random)?;
+    let splits = split_cuts(&groups, control, random)?;
     cuts.extend(best_of(splits, widening.splits, widening.whim, random));
     apply(&groups, &cuts, cloud.rows(), isa)
 }
@@ -61,21 +62,21 @@ fn best_of(mut cuts: Vec<Cut>, count: usize, whim: f64, random: &mut Random) -> 
 }
 
 /// The best cut of each class: across its widest direction, or one that is two-peaked in all.
-fn split_cuts(groups: &Groups, rows: usize, isa: Isa, random: &mut Random) -> Result<Vec<Cut>> {
+fn split_cuts(groups: &Groups, control: &Control, random: &mut Random) -> Result<Vec<Cut>> {
     let (tries, steps) = pursuit_effort(groups.rank());
-    let mut projector = Projector::new(isa, tries + 1, rows + LANES * groups.count())?;
-    let pooled = projector.pursue(groups, tries, steps, random);
+    let pooled = pursue(groups, tries, steps, random, control)?;
     let mut directions =
         pooled.columns(0, tries.min(POOLED_DIRECTIONS)).into_owned().insert_column(0, 0.0);
     let mut cuts = Vec::new();
-    for (class, (_, covariance)) in groups.covariances(isa)?.enumerate() {
+    for class in 0..groups.count() {
+        let (_, covariance) = groups.covariance(class, control)?;
         let mut widest = Vector::from_fn(groups.rank(), |_, _| random.normal());
         for _ in 0..POWER_STEPS {
             widest = &covariance * &widest - &widest * 0.25;
             widest.try_normalize_mut(0.0);
         }
         directions.set_column(0, &widest);
-        let shapes = projector.shapes(groups.tiles(class..class + 1), &directions);
+        let shapes = shapes(groups.tiles(class..class + 1), &directions, control)?;
         let best = shapes.iter().enumerate().max_by(|a, b| a.1.promise().total_cmp(&b.1.promise()));
         cuts.extend(best.filter(|_| groups.sizes[class] > 1).map(|(index, shape)| Cut {
             class,

@@ -7,11 +7,10 @@ use super::split::{Widening, pursuit_effort, widen};
 use super::{Candidate, Problem, Start};
 use crate::base::random::Random;
 use crate::base::{Control, Matrix, Result};
-use crate::kernels::PlaneBuffer;
 use crate::mixture::gaussian::classes::{Classes, nearest_logits};
 use crate::mixture::gaussian::climb::{Goal, Summit, climb};
 use crate::mixture::gaussian::tuning::*;
-use crate::passes::{ClassSums, Expectation, Sums, TILE_ROWS};
+use crate::passes::{ClassSums, Expectation, Sums};
 
 const KMEANS_SWEEPS: usize = 3;
 
@@ -19,28 +18,19 @@ pub struct Walker<'a> {
     problem: &'a Problem<'a>,
     control: &'a Control,
     pub random: Random,
-    /// Room for a tile of this many planes.
-    scratch: (usize, PlaneBuffer),
     /// The multiply-adds so far. Budgets count these, not time, so that results can be repeated.
     pub work: f64,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(problem: &'a Problem<'a>, random: Random, control: &'a Control) -> Result<Self> {
-        Ok(Self { problem, control, random, scratch: (0, PlaneBuffer::new(0, 0)?), work: 0.0 })
+    pub fn new(problem: &'a Problem<'a>, random: Random, control: &'a Control) -> Self {
+        Self { problem, control, random, work: 0.0 }
     }
 
     pub fn expect(&mut self, logits: Matrix) -> Result<ClassSums> {
         let (cloud, task) = (self.problem.cloud, Expectation { logits });
-        let planes = task.scratch_planes(cloud.rank());
-        if planes > self.scratch.0 {
-            self.scratch = (planes, PlaneBuffer::new(planes, cloud.rows().min(TILE_ROWS))?);
-        }
         self.work += STEP_WORK + (cloud.rows() * task.cost(cloud.rank())) as f64;
-        Ok(ClassSums::new(
-            cloud.rank(),
-            cloud.average(self.control.isa, &task, &mut self.scratch.1),
-        ))
+        cloud.expect(task.logits, self.control)
     }
 
     pub fn climb(&mut self, start: Classes, passes: usize, rival: f64) -> Result<Summit> {
@@ -81,7 +71,7 @@ impl<'a> Walker<'a> {
         let (tries, steps) = pursuit_effort(rank);
         let each_row = 2 * rank * (rank + tries * (steps + 1) + 2 * classes.count() + 20);
         self.work += (cloud.rows() * each_row) as f64 + STEP_WORK * (4 + classes.count()) as f64;
-        widen(cloud, classes, widening, self.control.isa, &mut self.random)
+        widen(cloud, classes, widening, self.control, &mut self.random)
     }
 
     /// Splits or joins until there are `count` classes.

@@ -8,18 +8,22 @@ use super::groups::draw_labels;
 use crate::base::isa::Isa;
 use crate::base::random::Random;
 use crate::base::{Matrix, Result, Vector};
+use crate::kernels::vectorised;
 use crate::mixture::gaussian::classes::Classes;
 use crate::mixture::gaussian::tuning::SHARP;
 use crate::moments::Cloud;
 
 const SWEEPS: usize = 12;
 
+/// The classes, and the inner products under their precision among the means and a row.
 struct Partition {
     classes: Classes,
     precision: Matrix,
-    /// The means, and the precision times them.
     means: Matrix,
-    slopes: Matrix,
+    gram: Matrix,
+    /// The precision times the row that is looked at, and the products of the means with that.
+    scaled: Vector,
+    along: Vector,
 }
 
 /// The classes after no single move gains, or `None` if they have collapsed already.
@@ -30,9 +34,11 @@ pub fn exchange(
     random: &mut Random,
 ) -> Result<Option<Classes>> {
     let mut labels = draw_labels(cloud, classes.natural().logits, isa, random)?;
-    let rows: Vec<Vector> = (0..cloud.rows()).map(|row| cloud.row(row)).collect();
+    let rows =
+        Matrix::from_fn(cloud.rank(), cloud.rows(), |i, row| cloud.coordinates().plane(i)[row]);
+    let rows = || rows.as_slice().chunks_exact(cloud.rank()).zip(cloud.weights());
     let mut sums = Classes(classes.0.map(|_| 0.0));
-    for ((row, &weight), &label) in rows.iter().zip(cloud.weights()).zip(&labels) {
+    for ((row, &weight), &label) in rows().zip(&labels) {
         add(&mut sums, label as usize, weight, row);
     }
     let precision = sums.covariance().cholesky().map(|cholesky| cholesky.inverse());
@@ -40,18 +46,24 @@ pub fn exchange(
         return Ok(None);
     };
     let means = sums.means();
-    let mut partition = Partition { slopes: &precision * &means, classes: sums, precision, means };
-    let mut scaled = Vector::zeros(cloud.rank());
+    let (scaled, along) = (Vector::zeros(cloud.rank()), Vector::zeros(sums.count()));
+    let gram = means.tr_mul(&(&precision * &means));
+    let mut partition = Partition { classes: sums, precision, means, gram, scaled, along };
     for _ in 0..SWEEPS {
         let mut moved = false;
-        for ((row, &weight), label) in rows.iter().zip(cloud.weights()).zip(&mut labels) {
-            partition.precision.mul_to(row, &mut scaled);
-            if let Some(class) = partition.better_class(row, &scaled, weight, *label as usize) {
-                partition.change(class, weight, row);
-                partition.change(*label as usize, -weight, row);
-                (*label, moved) = (class as u32, true);
-            }
-        }
+        vectorised(
+            isa,
+            #[inline(always)]
+            || {
+                for ((row, &weight), label) in rows().zip(&mut labels) {
+                    if let Some(class) = partition.better_class(row, weight, *label as usize) {
+                        partition.change(class, weight, row);
+                        partition.change(*label as usize, -weight, row);
+                        (*label, moved) = (class as u32, true);
+                    }
+                }
+            },
+        );
         if !moved {
             break;
         }
@@ -59,9 +71,19 @@ pub fn exchange(
     Ok(Some(partition.classes))
 }
 
-fn add(classes: &mut Classes, class: usize, weight: f64, row: &Vector) {
-    classes.0[(0, class)] += weight;
-    classes.0.column_mut(class).rows_mut(1, row.len()).axpy(weight, row, 1.0);
+#[inline(always)]
+fn add_multiple(sum: &mut [f64], factor: f64, term: &[f64]) {
+    sum.iter_mut().zip(term).for_each(
+        #[inline(always)]
+        |(sum, x)| *sum += factor * x,
+    );
+}
+
+#[inline(always)]
+fn add(classes: &mut Classes, class: usize, weight: f64, row: &[f64]) {
+    let sums = &mut classes.0.as_mut_slice()[class * (row.len() + 1)..];
+    sums[0] += weight;
+    add_multiple(&mut sums[1..], weight, row);
 }
 
 impl Partition {
@@ -70,33 +92,41 @@ impl Partition {
         weight * self.classes.weight(class) / (self.classes.weight(class) + weight)
     }
 
-    /// `scaled` is the precision times the row.
-    fn better_class(
-        &self,
-        row: &Vector,
-        scaled: &Vector,
-        weight: f64,
-        own: usize,
-    ) -> Option<usize> {
+    /// Sets `scaled` and `along` for a vector, and gives its squared length under the precision.
+    #[inline(always)]
+    fn look_at(&mut self, vector: &[f64]) -> f64 {
+        self.scaled.fill(0.0);
+        for (column, &factor) in self.precision.as_slice().chunks_exact(vector.len()).zip(vector) {
+            add_multiple(self.scaled.as_mut_slice(), factor, column);
+        }
+        self.means.tr_mul_to(&self.scaled, &mut self.along);
+        self.scaled.iter().zip(vector).map(|(a, b)| a * b).sum()
+    }
+
+    #[inline(always)]
+    fn better_class(&mut self, row: &[f64], weight: f64, own: usize) -> Option<usize> {
         if self.classes.weight(own) < 1.01 * weight {
             return None;
         }
-        let length = row.dot(scaled);
-        let product = |a: usize, b: usize| {
-            let (first, second) = (self.means.column(a), self.means.column(b));
-            length - first.dot(scaled) - second.dot(scaled) + first.dot(&self.slopes.column(b))
-        };
+        let length = self.look_at(row);
+        let product =
+            |a: usize, b: usize| length - self.along[a] - self.along[b] + self.gram[(a, b)];
         let labels = |class: usize, change: f64| {
             let before = self.classes.weight(class);
             (before + change) * (before + change).ln() - before * before.ln()
         };
         let leaving = self.leverage(own, -weight);
-        let (without, saved) = (1.0 + leaving * product(own, own), labels(own, -weight));
+        let without = 1.0 + leaving * product(own, own);
         let gain = |class: usize| {
             let joining = self.leverage(class, weight);
             let ratio = without * (1.0 + joining * product(class, class))
                 - leaving * joining * product(own, class).powi(2);
-            if ratio * SHARP > 1.0 { saved + labels(class, weight) - 0.5 * ratio.ln() } else { 0.0 }
+            // Two bounds on the logarithms dismiss most moves without taking one.
+            let odds = (self.classes.weight(class) + weight) / (self.classes.weight(own) - weight);
+            if ratio * SHARP <= 1.0 || weight * (odds - 1.0) < 0.5 * (1.0 - ratio.recip()) {
+                return 0.0;
+            }
+            labels(own, -weight) + labels(class, weight) - 0.5 * ratio.ln()
         };
         let others = (0..self.classes.count())
             .filter(|&class| class != own)
@@ -107,12 +137,25 @@ impl Partition {
             .map(|(_, class)| class)
     }
 
-    fn change(&mut self, class: usize, weight: f64, row: &Vector) {
-        let (gap, leverage) = (row - self.means.column(class), self.leverage(class, weight));
-        let scaled = &self.precision * &gap;
-        self.precision.ger(-leverage / (1.0 + leverage * gap.dot(&scaled)), &scaled, &scaled, 1.0);
+    /// Sherman and Morrison's update for the covariance, then the new mean.
+    #[inline(always)]
+    fn change(&mut self, class: usize, weight: f64, row: &[f64]) {
+        let gap = Vector::from_column_slice(row) - self.means.column(class);
+        let (length, leverage) = (self.look_at(gap.as_slice()), self.leverage(class, weight));
+        let factor = -leverage / (1.0 + leverage * length);
+        let columns = self.precision.as_mut_slice().chunks_exact_mut(row.len());
+        for (column, entry) in columns.zip(&self.scaled) {
+            add_multiple(column, factor * entry, self.scaled.as_slice());
+        }
+        self.gram.ger(factor, &self.along, &self.along, 1.0);
+
         add(&mut self.classes, class, weight, row);
-        self.means = self.classes.means();
-        self.precision.mul_to(&self.means, &mut self.slopes);
+        let (share, shrink) = (weight / self.classes.weight(class), 1.0 + factor * length);
+        self.means.column_mut(class).axpy(share, &gap, 1.0);
+        for other in 0..self.classes.count() {
+            self.gram[(other, class)] += share * shrink * self.along[other];
+            self.gram[(class, other)] += share * shrink * self.along[other];
+        }
+        self.gram[(class, class)] += share * share * shrink * length;
     }
 }

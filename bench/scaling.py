@@ -9,7 +9,7 @@ import tercet
 from abi import TercetError
 from harness import Table, against, best_of, duration, figure
 from problems import mixture
-from tercet import Array, Mixture
+from tercet import Array, Mixture, Tensor
 
 THREAD_TARGET = 1.7
 
@@ -19,6 +19,7 @@ def jobs() -> dict[str, Callable[..., Array]]:
     wide, long = mixture(100_000, 50, 25), mixture(1_000_000, 8, 8, 4)
     model = Mixture.new(*long.truth)
     fit = tercet.fit_gaussian(long.rows, 8)
+    tensor = Tensor.from_components(np.random.default_rng(0).standard_normal((200, 100)))
 
     def cumulant(rows: Array) -> Callable[..., Array]:
         return lambda **options: tercet.third_cumulant(rows, **options).dense()
@@ -32,6 +33,10 @@ def jobs() -> dict[str, Callable[..., Array]]:
         "fit (1e6, 8, 8)": means(tercet.fit_gaussian, long.rows, 8),
         "fit (1e5, 50, 25)": means(tercet.fit_gaussian, wide.rows, 25),
         "deconvolution (1e6, 8, 8)": means(tercet.deconvolve, long.rows, 8),
+        "deconvolution (2e5, 20, 20)": means(tercet.deconvolve, mixture(200_000, 20, 20).rows, 20),
+        "decomposition (100, 200)": lambda **options: (
+            tercet.decompose(tensor, 200, **options).components
+        ),
         "errors (1e6, 8, 8)": lambda **options: fit.with_errors(long.rows, **options).mean_errors,
         "densities (1e6, 8, 8)": lambda **options: model.log_densities(long.rows, **options),
     }

@@ -58,7 +58,9 @@ check_package() {
 # lintr finds the package's functions in the installed copy, and the tests' in their support file.
 lint() {
     env -C "$package" Rscript -e 'source("tests/support/testing.R")' \
-        -e 'lints <- c(lintr::lint_package(), lintr::lint_dir("integration"))' \
+        -e 'options(lintr.linter_file = normalizePath(".lintr"))' \
+        -e 'lints <- lapply(c("integration", "../../bench", "../../docs"), lintr::lint_dir)' \
+        -e 'lints <- c(lintr::lint_package(), unlist(lints, recursive = FALSE))' \
         -e 'invisible(lapply(lints, print)); quit(status = length(lints) > 0)'
 }
 

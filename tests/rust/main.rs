@@ -1,9 +1,11 @@
 //! The integration tests, in one binary.
 
 mod abi;
+mod allocations;
 mod decompose;
 mod deconvolve;
 mod gaussian;
+mod growth;
 mod kernels;
 mod model;
 mod moments;

@@ -105,11 +105,6 @@ impl Mixture {
         self.whitening().rank()
     }
 
-    /// Whether the means differ along a direction in which there is no noise.
-    pub fn is_collapsed(&self) -> bool {
-        self.whitening().noisy_rank < self.rank()
-    }
-
     pub fn weights(&self) -> &Vector {
         &self.parameters.weights
     }

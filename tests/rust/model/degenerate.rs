@@ -18,7 +18,7 @@ fn a_constant_column_is_ignored() {
         means[(1, 2)] *= 1.0 + f64::EPSILON;
         covariance[(1, 1)] = (constant * f64::EPSILON).powi(2);
         let wider = Mixture::new(model.weights().clone(), means, covariance).unwrap();
-        assert_eq!((wider.rank(), wider.is_collapsed()), (3, false));
+        assert_eq!(wider.rank(), 3);
         let mut scores = Scores::of(&wider, &rows.clone().insert_row(1, constant));
         assert!(scores.denoised.row(1).iter().all(|value| (value - constant).abs() < 1e-11));
         scores.denoised = scores.denoised.remove_row(1);
@@ -36,7 +36,7 @@ fn collinear_columns_are_scored_in_their_span_with_the_pseudo_determinant() {
     let in_mixed_units = Matrix::from_row_slice(4, 3, &entries);
     for (map, shift) in [(dense.clone(), 0.0), (dense, 1e7), (in_mixed_units, 0.0)] {
         let wider = mapped(&model, &map, shift);
-        assert_eq!((wider.rank(), wider.is_collapsed()), (3, false));
+        assert_eq!(wider.rank(), 3);
         let scores = Scores::of(&wider, &(&map * &rows).add_scalar(shift));
         assert_eq!(scores.labels, expected.labels);
         assert_near(&scores.posteriors, &expected.posteriors, 1e-7);
@@ -50,7 +50,7 @@ fn noise_free_centres_keep_their_rows_in_any_unit() {
     for unit in [1.0, 1e-200, 1e200] {
         let (weights, centres) = (Vector::from_vec(vec![0.98, 0.01, 0.01]), blob_centres() * unit);
         let model = Mixture::new(weights, centres.clone(), Matrix::zeros(3, 3)).unwrap();
-        assert_eq!((model.rank(), model.is_collapsed()), (2, true));
+        assert_eq!(model.rank(), 2);
         for rows in [centres.clone(), &centres + Random::new(6).normal_matrix(3, 3) * (0.1 * unit)]
         {
             let scores = Scores::of(&model, &rows);
@@ -95,7 +95,6 @@ fn a_collapsed_direction_decides_first_and_the_noisy_ones_decide_the_rest() {
     let expected = Scores::of(&first_two.unwrap(), &rows).posteriors.insert_row(2, 0.0);
     for map in [Matrix::identity(4, 4), rotation(4, &mut Random::new(10))] {
         let model = mapped(&model, &map, 0.0);
-        assert!(model.is_collapsed());
         let with = |value| Scores::of(&model, &(&map * rows.clone().insert_row(3, value)));
         assert_near(&with(0.0).posteriors, &expected, 1e-8);
         assert_eq!(with(1.0).labels, [2; 200]);

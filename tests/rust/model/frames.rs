@@ -3,8 +3,8 @@ use tercet::base::random::Random;
 use tercet::base::{Matrix, Vector};
 use tercet::mixture::model::{Background, Mixture, Order, Output};
 
-use super::allocations::bytes_requested_by;
 use super::{Scores, draw, random_model, samples};
+use crate::allocations::bytes_requested_by;
 
 /// Runs on a new thread with a small stack, and fails if a frame allocates.
 fn in_a_callback(model: &Mixture, rows: &Matrix, order: Order) -> Scores {

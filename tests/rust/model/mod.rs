@@ -1,6 +1,5 @@
 //! The fitted model: building it, and everything that it does with rows.
 
-pub mod allocations;
 mod degenerate;
 mod errors;
 mod frames;

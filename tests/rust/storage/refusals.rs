@@ -6,7 +6,7 @@ use tercet::storage::{Stored, kind, load, save};
 use tercet::tensor::Tensor;
 
 use super::furnished;
-use crate::model::allocations::bytes_requested_by;
+use crate::allocations::bytes_requested_by;
 use crate::model::random_model;
 
 fn mixture_bytes() -> Vec<u8> {

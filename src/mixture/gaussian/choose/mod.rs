@@ -117,7 +117,9 @@ impl Rows<'_, '_> {
             self.progress = (share(table.len()), share(table.len() + 1));
             match self.entry(
                 count,
-                table.last().map(|entry| entry.fitted.guess()),
+                table
+                    .last()
+                    .map(|entry| Guess { origin: "previous_count", ..entry.fitted.guess() }),
                 SURVEY_EFFORT,
                 survey,
             ) {

@@ -6,6 +6,8 @@ use std::cell::Cell;
 
 thread_local! {
     static REQUESTED: Cell<usize> = const { Cell::new(0) };
+    /// The bytes that are held, and the most that were.
+    static HELD: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
 }
 
 struct Counting;
@@ -17,11 +19,13 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         REQUESTED.set(REQUESTED.get().wrapping_add(layout.size()));
+        hold(layout.size() as isize);
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        hold(-(layout.size() as isize));
         // SAFETY: the caller's promise.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -32,4 +36,16 @@ pub fn bytes_requested_by(work: impl FnOnce()) -> usize {
     let before = REQUESTED.get();
     work();
     REQUESTED.get().wrapping_sub(before)
+}
+
+/// The most bytes that `work` holds at once on this thread.
+pub fn peak_bytes_of(work: impl FnOnce()) -> usize {
+    HELD.set((0, 0));
+    work();
+    HELD.get().1 as usize
+}
+
+fn hold(bytes: isize) {
+    let (held, peak) = HELD.get();
+    HELD.set((held + bytes, peak.max(held + bytes)));
 }

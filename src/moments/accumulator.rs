@@ -104,7 +104,8 @@ impl Moments {
 
     pub fn mean(&self) -> Result<Vector> {
         self.require_more_than(0.0, "a mean")?;
-        Ok(self.0.units.restore_point(&self.0.mean))
+        let mean = self.0.units.restore_point(&self.0.mean);
+        check_range(mean.as_slice(), "mean").map(|()| mean)
     }
 
     pub fn covariance(&self) -> Result<Matrix> {
@@ -187,8 +188,14 @@ impl CentralSums {
         second.ger(-weight, &mean, &mean, 1.0);
         (0..dim).for_each(|i| second[(i, i)] = second[(i, i)].max(0.0));
         add_shifted(&mut third, -weight, &(-&second), &mean);
-        check_range(third.packed(), "third moment")?;
-        Ok(Self { units, weight, mean, second, third })
+        Self { units, weight, mean, second, third }.within_range()
+    }
+
+    fn within_range(self) -> Result<Self> {
+        check_range(&[self.weight], "weight")?;
+        check_range(self.mean.as_slice(), "mean")?;
+        check_range(self.second.as_slice(), "second moment")?;
+        check_range(self.third.packed(), "third moment").map(|()| self)
     }
 
     /// The sums of both sets of rows. `self` has weight.
@@ -229,8 +236,7 @@ impl CentralSums {
         add_shifted(&mut self.third, weight * stay * come * (stay - come), &crossed, &gap);
         let mut second = own_second + their_second;
         second.ger(weight * stay * come, &gap, &gap, 1.0);
-        check_range(&[weight], "weight").and(check_range(self.third.packed(), "third moment"))?;
-        Ok(Self { units, weight, mean: mean + gap * come, second, third: self.third })
+        Self { units, weight, mean: mean + gap * come, second, third: self.third }.within_range()
     }
 }
 

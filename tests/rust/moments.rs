@@ -171,3 +171,16 @@ fn bad_rows_are_refused_by_place_and_leave_the_accumulator_alone() {
     assert!(cumulant(view(&data).slice(0..2)).unwrap_err().to_string().contains("at least 3 rows"));
     assert!(cumulant(Samples::row_major(&[], 5000)).unwrap_err().to_string().contains("GiB"));
 }
+
+#[test]
+fn a_mean_or_a_merge_that_overflows_is_refused() {
+    let near = accumulated(&[view(&skewed(2, 3, 5))]);
+    let mut sums = near.sums().clone();
+    sums.mean[0] = 1e200;
+    let mut far = Moments::from_sums(sums.clone()).unwrap();
+    sums.units.scale[0] = 1e-200;
+    assert!(
+        Moments::from_sums(sums).unwrap().mean().unwrap_err().to_string().contains("too large")
+    );
+    assert!(far.merge(&near).unwrap_err().to_string().contains("too large"));
+}

@@ -1,6 +1,7 @@
 //! The running state of one call: its threads, its clock, and the caller's progress callback.
 
-use std::cell::{Cell, OnceCell};
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -18,6 +19,7 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(20);
 pub struct Control {
     pub isa: Isa,
     threads: OnceCell<usize>,
+    kept: RefCell<Option<Box<dyn Any>>>,
     deadline: Option<Instant>,
     progress: Option<Progress>,
     cancelled: Arc<AtomicBool>,
@@ -31,6 +33,7 @@ impl Control {
         Self {
             isa: options.isa,
             threads: options.threads.map_or_else(OnceCell::new, OnceCell::from),
+            kept: RefCell::default(),
             deadline: limit.and_then(|limit| Instant::now().checked_add(limit)),
             progress: options.progress.clone(),
             cancelled: Arc::default(),
@@ -48,6 +51,7 @@ impl Control {
         move || Control {
             isa,
             threads: OnceCell::from(1),
+            kept: RefCell::default(),
             deadline,
             progress: progress.clone().filter(|_| std::thread::current().id() == caller),
             cancelled: cancelled.clone(),
@@ -59,6 +63,15 @@ impl Control {
     /// Asking the system reads files, so it waits until a problem is large enough for threads.
     pub fn threads(&self) -> usize {
         *self.threads.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// The one value that lives as long as the call: its running threads, whose type lies above
+    /// this module.
+    pub fn kept<T: Any + Default>(&self) -> RefMut<'_, T> {
+        RefMut::map(self.kept.borrow_mut(), |kept| {
+            let kept = kept.get_or_insert_with(|| Box::new(T::default()));
+            kept.downcast_mut().expect("a call keeps one type")
+        })
     }
 
     pub fn out_of_time(&self) -> bool {

@@ -9,6 +9,7 @@ mod elementary;
 pub(crate) mod lanes;
 mod planes;
 mod products;
+mod team;
 pub mod tensor;
 pub mod threads;
 pub mod waves;

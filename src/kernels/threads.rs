@@ -1,23 +1,29 @@
 //! The one way that work is split over threads.
 //!
 //! The chunks do not depend on the number of threads and their results are merged in order, so
-//! any number of threads gives the same bits. No thread outlives the call: a pool would hang in a
-//! forked child.
+//! any number of threads gives the same bits.
 
 use std::collections::BTreeMap;
-use std::iter::successors;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use super::team::Team;
 use crate::base::{Control, Error, ErrorKind, Result};
 
-/// The multiply-adds that pay for starting one thread.
+/// The multiply-adds of a call that pay for starting one thread, and those of a job that pay for
+/// handing it a share.
 const WORK_PER_THREAD: f64 = 3e6;
+const WORK_PER_SHARE: f64 = 4e5;
 /// Chunks that may be under way or waiting to be merged, for each thread. This bounds memory.
 const CHUNKS_AHEAD: usize = 2;
-/// The address space for one thread's stack and heap, with some to spare. glibc aborts the process
-/// when a thread that has started finds no memory.
-const THREAD_BYTES: usize = 160 << 20;
+
+/// What a call keeps between its jobs.
+#[derive(Default)]
+struct Crew {
+    team: Team,
+    /// The multiply-adds so far that threads could have shared.
+    work: f64,
+}
 
 /// Runs `work` on the chunks `0..chunks` and hands the results to `merge` in that order.
 ///
@@ -31,24 +37,29 @@ pub fn for_each_chunk<Scratch, Part: Send>(
     work: impl Fn(&mut Scratch, usize) -> Result<Part> + Sync,
     mut merge: impl FnMut(Part) + Send,
 ) -> Result<()> {
-    let wanted = chunks.min((cost / WORK_PER_THREAD) as usize);
+    let shares = chunks.min((cost / WORK_PER_SHARE) as usize);
+    let mut crew = (shares > 1).then(|| control.kept::<Crew>());
+    let wanted = crew.as_mut().map_or(1, |crew| {
+        crew.work += cost;
+        shares.min((crew.work / WORK_PER_THREAD) as usize)
+    });
     let threads = if wanted > 1 { wanted.min(control.threads()) } else { 1 };
     let mut own_scratch = scratch()?;
-    if threads == 1 {
+    let Some(mut crew) = crew.filter(|_| threads > 1) else {
         for chunk in 0..chunks {
             control.poll()?;
             merge(work(&mut own_scratch, chunk)?);
         }
         return Ok(());
-    }
+    };
     let state = State { taken: 0, merged: 0, waiting: BTreeMap::new(), merge, failure: None };
     let window = CHUNKS_AHEAD * threads;
     let queue = Queue { state: Mutex::new(state), advanced: Condvar::new(), chunks, window };
-    run_together(
+    crew.team.run(
         threads - 1,
         &|| {
             // A helper without memory leaves its share to the others.
-            if let Ok(mut scratch) = scratch() {
+            if let Ok(Ok(mut scratch)) = catch_unwind(AssertUnwindSafe(&scratch)) {
                 queue.serve(&mut |chunk| work(&mut scratch, chunk));
             }
         },
@@ -57,37 +68,6 @@ pub fn for_each_chunk<Scratch, Part: Send>(
         },
     );
     queue.lock().failure.take().map_or(Ok(()), Err)
-}
-
-/// Runs `helper` on up to `helpers` new threads and `own` on this one.
-fn run_together(helpers: usize, helper: &(dyn Fn() + Sync), own: &mut dyn FnMut()) {
-    let mut fewer = successors(Some(helpers), |&count| (count > 1).then_some(count / 2));
-    let helpers = fewer.find(|&count| can_map(count.saturating_mul(THREAD_BYTES))).unwrap_or(0);
-    std::thread::scope(|scope| {
-        let start = |_| std::thread::Builder::new().spawn_scoped(scope, helper).ok();
-        let started: Vec<_> = (0..helpers).map_while(start).collect();
-        own();
-        // The scope alone would return while the threads are still exiting.
-        for thread in started {
-            let _ = thread.join();
-        }
-    });
-}
-
-/// Whether the limit on the address space leaves this much.
-#[cfg(unix)]
-fn can_map(bytes: usize) -> bool {
-    let private = libc::MAP_PRIVATE | libc::MAP_ANON;
-    // SAFETY: the mapping is new, and is removed without being used.
-    unsafe {
-        let start = libc::mmap(std::ptr::null_mut(), bytes, libc::PROT_NONE, private, -1, 0);
-        start != libc::MAP_FAILED && libc::munmap(start, bytes) == 0
-    }
-}
-
-#[cfg(not(unix))]
-fn can_map(_: usize) -> bool {
-    true
 }
 
 struct State<Part, Merge> {

@@ -32,7 +32,8 @@ end
 
 function Case(rows::Int, dim::Int, count::Int, tensor_dim::Int, terms::Int)
     rng = Xoshiro(rows)
-    truth = Mixture(1 .+ rand(rng, count), 6 * randn(rng, dim, count) / sqrt(dim), I(dim))
+    # Unequal weights, without which a deconvolution would refuse two centres.
+    truth = Mixture((1:count) .^ 2, 6 * randn(rng, dim, count) / sqrt(dim), I(dim))
     X, tensor = rand(rng, truth, rows), sum_of_cubes(randn(rng, tensor_dim, terms))
     return Case(X, count, isqrt(100 * rows), fit_gaussian(X, count), tensor, tempname())
 end

@@ -19,14 +19,14 @@ def run(full: bool) -> None:
     for cell in MIXTURES:
         rows, count = mixture(*cell, separation=10).rows, cell[2]
         fit = best_of(partial(tercet.fit_gaussian, rows, count))
-        runs = [
-            best_of(partial(tercet.third_cumulant, rows)),
-            fit,
-            best_of(partial(fit.result.with_errors, rows)),
-            best_of(partial(fit.result.labels, rows)),
-            best_of(partial(tercet.deconvolve, rows, count)),
+        seconds = [
+            best_of(partial(tercet.third_cumulant, rows)).seconds,
+            fit.seconds,
+            best_of(partial(fit.result.with_errors, rows)).seconds,
+            best_of(partial(fit.result.labels, rows)).seconds,
+            best_of(partial(tercet.deconvolve, rows, count)).seconds,
         ]
-        table.row(cell, *(duration(timed.seconds) for timed in runs))
+        table.row(cell, *map(duration, seconds))
 
     table = Table("Larger exact tensors", "(d, n)", "time", "route", "exact")
     for dim, rank in TENSORS + [(200, 400)] * full:

@@ -98,7 +98,7 @@ else
 fi
 
 shopt -s nullglob
-extract_examples README.m[d] docs/*.md /dev/null
+extract_examples README.md docs/*.md
 for block in "$work"/*.block; do
     check "the example at $(basename "$block" .block) runs" example_runs "$block"
 done

@@ -113,6 +113,7 @@ TEST(passes_over_many_columns_never_abort_for_memory) {
   SWEEP(accumulate);
   give_rows(1500, 500, 2);
   SWEEP(gaussian);
+  give_rows(2500, 500, 2);
   SWEEP(blind);
 }
 

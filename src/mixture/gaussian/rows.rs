@@ -10,6 +10,11 @@ use crate::base::{Control, Error, ErrorKind, Result};
 use crate::moments::{Frame, Whitened};
 use crate::passes::{Census, FarRow, Pass, Screen, Source, Summary, TILE_ROWS};
 
+/// What is alive at once from the drawing of a sample to the result. The sample: as drawn, with room
+/// to grow, whitened, and sorted by class. The squares: its frame, that of all rows, and temporaries.
+const SAMPLE_COPIES: usize = 4;
+const SQUARES_HELD: usize = 20;
+
 pub struct Rows<'a, 's> {
     pub source: &'a mut Source<'s>,
     pub control: &'a Control,
@@ -138,8 +143,9 @@ impl<'a, 's> Rows<'a, 's> {
             return Ok(stage.clone());
         }
         let complete = size >= self.census.used_rows;
-        // As drawn, with room to grow, and whitened.
-        limits::require_workspace((3 * size * (self.source.columns() + 2)) as f64, "the sample")?;
+        let width = self.source.columns() + 2;
+        let doubles = width * (SAMPLE_COPIES * size + SQUARES_HELD * width);
+        limits::require_workspace(doubles as f64, "the search")?;
         let mut sample = self.source.draw(&self.census, size, self.sample_seed, self.control)?;
         for row in self.far_rows.iter().filter(|_| !complete) {
             sample.push(row.values.iter().copied(), row.weight)?;

@@ -272,6 +272,7 @@ struct tercet_samples tercet_samples_column_major(const void *data,
  *   For every call
  *     "seed"              integer; 0 by default.
  *     "threads"           the most threads to use; 0, the default, means one for each core.
+ *                         A call that takes no options starts none.
  *     "time_limit"        seconds. The best result so far is returned; "stop_reason" says so.
  *     "method"            "auto", or "paper" for Algorithms 2, 3 and 4 of Chen and Rademacher
  *                         (2022) as published.
@@ -290,6 +291,9 @@ struct tercet_samples tercet_samples_column_major(const void *data,
  *     "background"        1 gives a Gaussian fit a uniform component for scattered outliers.
  *     "tolerance"         the gain in log-likelihood a row that a Gaussian fit may leave.
  *     "max_passes"        the most passes over all the rows that a fit may finish with.
+ *   For tercet_mixture_labels
+ *     "first_label"       0, or 1 to count the components from 1.
+ *     "missing_label"     the label of a row with NaN or infinity; -1 by default.
  * ============================================================================================== */
 
 /**

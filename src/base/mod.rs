@@ -11,7 +11,7 @@ pub mod random;
 pub use control::{Control, Progress};
 pub use diagnostics::{Diagnostics, Value};
 pub use error::{Error, ErrorKind, Place, Result};
-pub use options::{Criterion, Method, Options, Start};
+pub use options::{Criterion, Method, Numbering, Options, Start};
 
 /// A dense matrix, stored column by column. Sets of components or centres are its columns.
 pub type Matrix = nalgebra::DMatrix<f64>;

@@ -31,6 +31,20 @@ impl Criterion {
     }
 }
 
+/// How labels are written, so that a caller who counts otherwise needs no pass of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Numbering {
+    pub first: i32,
+    /// For a row with NaN or infinity.
+    pub missing: i32,
+}
+
+impl Default for Numbering {
+    fn default() -> Self {
+        Self { first: 0, missing: -1 }
+    }
+}
+
 /// A warm start.
 #[derive(Clone, Debug)]
 pub enum Start {
@@ -64,13 +78,14 @@ pub struct Options {
     pub criterion: Criterion,
     pub background: bool,
     pub max_passes: Option<usize>,
+    pub numbering: Numbering,
     pub start: Option<Start>,
     pub progress: Option<Progress>,
 }
 
 const NAMES: &str = "seed, threads, instruction_set, method, tolerance, time_limit, \
     overcompleteness, length_bound, trials, max_rank, min_count, max_count, criterion, \
-    background, max_passes";
+    background, max_passes, first_label, missing_label";
 /// Bounds the loops that an option sets the length of.
 const MAX_REPEATS: usize = 1_000_000_000;
 
@@ -128,6 +143,11 @@ impl Options {
             "criterion" => self.criterion = setting.choice(&Criterion::NAMED)?,
             "background" => self.background = setting.count(0, 1)? == 1,
             "max_passes" => self.max_passes = Some(setting.count(1, MAX_REPEATS)?),
+            "first_label" => self.numbering.first = setting.count(0, 1)? as i32,
+            "missing_label" => {
+                let label = setting.integer()?.try_into();
+                self.numbering.missing = label.map_err(|_| setting.refuse("a 32-bit integer"))?;
+            }
             _ => {
                 let cause = format!("unknown option \"{name}\"; the options are: {NAMES}");
                 return Err(Error::new(ErrorKind::InvalidOption, cause));

@@ -82,7 +82,8 @@ QUICK_TEST(a_bad_option_is_refused_with_the_valid_ones) {
              {"tolerance", 0},  {"tolerance", NAN},      {"time_limit", -1}, {"trials", 0},
              {"trials", 1e18},  {"max_rank", 1e6},       {"min_count", 0},   {"max_count", 1e6},
              {"background", 2}, {"max_passes", 0},       {"method", 1},      {"length_bound", -2},
-             {"criterion", 0},  {"overcompleteness", -1}};
+             {"criterion", 0},  {"overcompleteness", -1},
+             {"first_label", 2}, {"missing_label", 3e9}};
   tercet_options *options = new_options();
   for (int n = 0; n < LENGTH(bad); n++) {
     REFUSED(tercet_options_set_real(options, bad[n].name, bad[n].value), TERCET_INVALID_OPTION,

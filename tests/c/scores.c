@@ -86,6 +86,18 @@ QUICK_TEST(scores_and_frames_follow_the_formulas) {
   }
 }
 
+QUICK_TEST(labels_can_count_from_one) {
+  table data = blobs(ROWS);
+  model given = blob_model();
+  tercet_samples rows = view(data);
+  int32_t *plain = labels_of(given, data), labels[ROWS];
+  tercet_options *options = options_with("first_label", 1);
+  OK(tercet_options_set_int(options, "missing_label", INT32_MIN));
+  AT(data, 7, 1) = NAN;
+  OK(tercet_mixture_labels(given.handle, &rows, options, labels, ROWS));
+  for (int i = 0; i < ROWS; i++) EXPECT(labels[i] == (i == 7 ? INT32_MIN : plain[i] + 1));
+}
+
 QUICK_TEST(only_a_row_that_is_not_finite_gets_a_missing_score) {
   table data = blobs(ROWS);
   model given = blob_model();

@@ -38,7 +38,8 @@ The most probable component of each row, from 1 to `k`; `k + 1` is the backgroun
 NaN, infinity or `missing` gets 0, and NaN from the other scoring functions.
 """
 function predict(mixture::Mixture, X::Any; keywords...)::Vector{Int32}
-    return count_from_one!(score_vector(Int32, C.mixture_labels, mixture, X; keywords...))
+    numbering = (first_label = 1, missing_label = 0)
+    return score_vector(Int32, C.mixture_labels, mixture, X; keywords..., numbering...)
 end
 
 """

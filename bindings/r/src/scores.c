@@ -1,33 +1,20 @@
 /* Results for each row, written straight into R's vectors. */
 
-#include <limits.h>
-
 #include "job.h"
 
-/* A loop of fixed length, which compilers vectorise at R's usual -O2. */
-#define LABELS_AT_ONCE 16
-
-/* As in mclust: components count from 1, the background is 0, and a missing row is NA. That is
- * INT_MIN, which is the sign bit of the library's -1. */
-static inline int label_from_one(int label, int count) {
-  return ((label + 1) & -(label != count)) | (label & INT_MIN);
-}
-
-static void count_from_one(SEXP labels, const tercet_mixture *model) {
-  int *label = INTEGER(labels), count = (int)tercet_mixture_count(model);
-  R_xlen_t left = XLENGTH(labels);
-  for (; left >= LABELS_AT_ONCE; left -= LABELS_AT_ONCE, label += LABELS_AT_ONCE) {
-    for (int i = 0; i < LABELS_AT_ONCE; i++) label[i] = label_from_one(label[i], count);
-  }
-  for (int i = 0; i < left; i++) label[i] = label_from_one(label[i], count);
-}
-
+/* As in mclust: components count from 1, the background is 0, and a missing row is NA. */
 SEXP labels(job *job) {
   const tercet_mixture *model = job_model(job, "bytes");
   tercet_samples rows = job_rows(job);
   SEXP out = PROTECT(new_vector(INTSXP, rows.rows));
-  check(job, tercet_mixture_labels(model, &rows, job_options(job), INTEGER(out), XLENGTH(out)));
-  count_from_one(out, model);
+  int *label = INTEGER(out), background = (int)tercet_mixture_count(model) + 1;
+  const tercet_options *options = job_options(job);
+  check(job, tercet_options_set_int(job->options, "first_label", 1));
+  check(job, tercet_options_set_int(job->options, "missing_label", NA_INTEGER));
+  check(job, tercet_mixture_labels(model, &rows, options, label, rows.rows));
+  if (tercet_mixture_classes(model) == background) {
+    for (R_xlen_t i = 0; i < rows.rows; i++) label[i] *= label[i] != background;
+  }
   UNPROTECT(1);
   return out;
 }
@@ -70,7 +57,8 @@ SEXP simulate(job *job) {
   SEXP components = PROTECT(new_vector(INTSXP, rows));
   check(job, tercet_mixture_simulate(model, rows, job_options(job), TERCET_COLUMN_MAJOR, REAL(out),
                                      XLENGTH(out), INTEGER(components), rows));
-  count_from_one(components, model);
+  int *component = INTEGER(components);
+  for (R_xlen_t i = 0; i < rows; i++) component[i]++;
   Rf_setAttrib(out, Rf_install("component"), components);
   UNPROTECT(2);
   return out;

@@ -7,7 +7,7 @@ use super::destination::{Destination, Order};
 use super::scoring::Task;
 use crate::base::isa::Isa;
 use crate::base::limits::{MAX_COLUMNS, MAX_COUNT};
-use crate::base::{Control, Options, Result};
+use crate::base::{Control, Numbering, Options, Result};
 use crate::kernels::{LANES, PlaneBuffer, PlanesMut, padded};
 use crate::linalg::multiply;
 use crate::samples::Samples;
@@ -25,7 +25,7 @@ const LARGE_FRAME: usize = 2 * MAX_COLUMNS + MAX_COUNT + LANES;
 
 /// What to compute for each row, and where to put it. A slice may be longer than is needed.
 ///
-/// A row that holds NaN or infinity gets the label −1, and NaN for any other result.
+/// A row that holds NaN or infinity gets the missing label, and NaN for any other result.
 pub enum Output<'a> {
     /// The most probable class: a component from 0, or `count()` for the background.
     Labels(&'a mut [i32]),
@@ -42,14 +42,14 @@ struct Aligned<T>(T);
 impl Mixture {
     /// Row weights play no part.
     pub fn predict(&self, samples: &Samples, output: Output, options: &Options) -> Result<()> {
-        let (task, destination) = self.prepare(samples, output)?;
+        let (task, destination) = self.prepare(samples, output, options.numbering)?;
         self.score_on_threads(task, samples, destination, options)
     }
 
     /// As [`Self::predict`], without allocations, locks or threads. Only a refusal allocates, for
     /// its message.
     pub fn frame(&self, samples: &Samples, output: Output) -> Result<()> {
-        let (task, mut destination) = self.prepare(samples, output)?;
+        let (task, mut destination) = self.prepare(samples, output, Numbering::default())?;
         let planes = self.scoring.planes(task);
         let rows = tile_rows(planes, samples.rows());
         let score = match planes * rows {
@@ -83,12 +83,13 @@ impl Mixture {
         &self,
         samples: &Samples,
         output: Output<'a>,
+        numbering: Numbering,
     ) -> Result<(Task<'static>, Destination<'a>)> {
         self.check_columns(samples.columns(), "the samples")?;
         let numbers = |out, width, order| Destination::numbers(out, samples.rows(), width, order);
         Ok(match output {
             Output::Labels(out) => {
-                (Task::Labels, numbers(&mut [], 0, Order::RowMajor)?.with_labels(out)?)
+                (Task::Labels(numbering), numbers(&mut [], 0, Order::RowMajor)?.with_labels(out)?)
             }
             Output::Posteriors(out, order) => {
                 (Task::Posteriors, numbers(out, self.classes(), order)?)

@@ -8,7 +8,7 @@ use super::destination::Destination;
 use super::whitening::Whitening;
 use super::{Background, Parameters};
 use crate::base::isa::Isa;
-use crate::base::{Matrix, Vector};
+use crate::base::{Matrix, Numbering, Vector};
 use crate::kernels::{PlanesMut, add_squares, combine, largest, padded, softmax, vectorised};
 use crate::linalg::multiply;
 use crate::samples::{Samples, Units};
@@ -23,7 +23,7 @@ const SPARE_PLANES: usize = 2;
 
 #[derive(Clone, Copy)]
 pub enum Task<'a> {
-    Labels,
+    Labels(Numbering),
     Posteriors,
     LogDensities,
     Denoised,
@@ -113,9 +113,9 @@ impl Scoring {
                 self.logits(isa, task, input.as_mut(), white, logits.as_mut(), spare);
             }
             let mut result = match task {
-                Task::Labels => {
+                Task::Labels(numbering) => {
                     largest(isa, logits.as_ref(), top, spare);
-                    write_labels(isa, spare, out.labels_of(rows.clone()));
+                    write_labels(isa, spare, numbering.first, out.labels_of(rows.clone()));
                     logits.split(0).0
                 }
                 Task::Posteriors => {
@@ -142,7 +142,7 @@ impl Scoring {
                 }
             };
             if !finite {
-                mark_missing(tile, result.as_mut(), out.labels_of(rows.clone()));
+                mark_missing(task, tile, result.as_mut(), out.labels_of(rows.clone()));
             }
             out.write(rows, result.as_ref());
         }
@@ -223,16 +223,16 @@ fn draw_in(input: &mut PlanesMut, row: usize) {
 }
 
 #[cold]
-fn mark_missing(tile: Samples, mut result: PlanesMut, labels: &mut [i32]) {
+fn mark_missing(task: Task, tile: Samples, mut result: PlanesMut, labels: &mut [i32]) {
     for row in (0..tile.rows()).filter(|&row| !tile.row_is_finite(row)) {
         (0..result.count()).for_each(|column| result.plane(column)[row] = f64::NAN);
-        if let Some(label) = labels.get_mut(row) {
-            *label = -1;
+        if let Task::Labels(numbering) = task {
+            labels[row] = numbering.missing;
         }
     }
 }
 
-fn write_labels(isa: Isa, indices: &[f64], labels: &mut [i32]) {
+fn write_labels(isa: Isa, indices: &[f64], first: i32, labels: &mut [i32]) {
     // Adding this leaves an integer in the lowest bits. A cast saturates, and is not vectorised.
     const ROUNDER: f64 = (1u64 << 52) as f64;
     vectorised(
@@ -240,7 +240,7 @@ fn write_labels(isa: Isa, indices: &[f64], labels: &mut [i32]) {
         #[inline(always)]
         || {
             for (label, index) in labels.iter_mut().zip(indices) {
-                *label = (index + ROUNDER).to_bits() as i32;
+                *label = (index + ROUNDER).to_bits() as i32 + first;
             }
         },
     );

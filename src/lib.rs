@@ -6,10 +6,10 @@
 
 pub mod base;
 
-pub mod linalg;
-
 #[allow(unsafe_code)]
 pub mod kernels;
+
+pub mod linalg;
 
 #[allow(unsafe_code)]
 pub mod samples;

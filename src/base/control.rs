@@ -101,8 +101,9 @@ impl Control {
     }
 }
 
+/// For calls without options: they start no thread, since the caller could not forbid it.
 impl Default for Control {
     fn default() -> Self {
-        Self::new(&Options::default())
+        Self::new(&Options { threads: Some(1), ..Options::default() })
     }
 }

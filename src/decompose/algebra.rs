@@ -30,8 +30,8 @@ const SPARE_COMMUTATORS: usize = 2;
 /// Terms from algebra alone, at most `most` of them, or `None` where it does not apply.
 pub fn terms(target: &Target, most: usize, work: &mut Work) -> Result<Option<(Matrix, Route)>> {
     let dim = target.dim();
-    let Some(mut slices) = Slices::new(target, work) else { return Ok(None) };
-    slices.take(2, target);
+    let Some(mut slices) = Slices::new(target, work)? else { return Ok(None) };
+    slices.take(2, target, work)?;
     let extra =
         if most == dim || dim < 3 { Some(0) } else { slices.overcompleteness(most - dim)? };
     let found = match extra {
@@ -44,7 +44,7 @@ pub fn terms(target: &Target, most: usize, work: &mut Work) -> Result<Option<(Ma
             // The kernels must fill the complement of a border, and all share the pivot's probe.
             let needed = (dim - extra - 1).div_ceil(dim - 2 * extra - 1) + 1 + SPARE_COMMUTATORS;
             limits::require_workspace((2 * (needed + 16) * dim * dim) as f64, "the slices")?;
-            slices.take(needed, target);
+            slices.take(needed, target, work)?;
             slices.extend(extra, work)?.map(|directions| (directions, Route::CommutingExtension))
         }
     };
@@ -73,32 +73,40 @@ struct Slices {
 }
 
 impl Slices {
-    fn new(target: &Target, work: &mut Work) -> Option<Self> {
+    fn new(target: &Target, work: &mut Work) -> Result<Option<Self>> {
         let dim = target.dim();
         let draws = work.random.unit_vectors(dim, PIVOT_DRAWS);
         let invertible = |(draw, pivot): (usize, Matrix)| {
             inverse(pivot.clone())
                 .map(|inverse| (pivot.norm() * inverse.norm(), draw, pivot, inverse))
         };
-        let pivots = target.tensor.slices(&draws).into_iter().enumerate().filter_map(invertible);
-        let (_, draw, pivot, pivot_inverse) = pivots.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let pivots = target
+            .tensor
+            .slices(&draws, work.control)?
+            .into_iter()
+            .enumerate()
+            .filter_map(invertible);
+        let best = pivots.min_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((_, draw, pivot, pivot_inverse)) = best else { return Ok(None) };
         let mut probes = work.random.normal_matrix(dim, dim);
         probes.set_column(0, &draws.column(draw));
-        Some(Self { pivot, pivot_inverse, probes, slices: Vec::new(), divided: Vec::new() })
+        Ok(Some(Self { pivot, pivot_inverse, probes, slices: Vec::new(), divided: Vec::new() }))
     }
 
     /// Has `count` slices besides the pivot, or as many as there are.
-    fn take(&mut self, count: usize, target: &Target) {
+    fn take(&mut self, count: usize, target: &Target, work: &Work) -> Result<()> {
         let new = self.slices.len() + 1..(count + 1).min(target.dim());
         for j in new.clone() {
             let (earlier, mut probe) = self.probes.columns_range_pair_mut(..j, j);
             probe -= &earlier * earlier.tr_mul(&probe);
             probe.normalize_mut();
         }
-        for slice in target.tensor.slices(&self.probes.columns_range(new).into_owned()) {
+        let probes = self.probes.columns_range(new).into_owned();
+        for slice in target.tensor.slices(&probes, work.control)? {
             self.divided.push(multiply(&self.pivot_inverse, &slice));
             self.slices.push(slice);
         }
+        Ok(())
     }
 
     fn commutator(&self, i: usize, j: usize) -> Matrix {

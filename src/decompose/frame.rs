@@ -36,15 +36,14 @@ pub struct Span {
 
 impl Span {
     pub fn new(target: &Target, control: &Control) -> Result<Self> {
-        let whole = SymmetricEigen::new(&target.tensor.unfolding_gram_within(None, control)?)?;
+        let whole = SymmetricEigen::new(&target.tensor.unfolding_gram(None, control)?)?;
         let (mut axes, mut energies) = (whole.vectors, whole.values.as_slice().to_vec());
         let (dim, mut first) = (target.dim(), 0);
         while energies[first] > EMPTY && energies[dim - 1] < LOST * energies[first] {
             first +=
                 energies[first..].partition_point(|&energy| energy > RESOLVED * energies[first]);
             let weak = axes.columns_range(first..).into_owned();
-            let tail =
-                SymmetricEigen::new(&target.tensor.unfolding_gram_within(Some(&weak), control)?)?;
+            let tail = SymmetricEigen::new(&target.tensor.unfolding_gram(Some(&weak), control)?)?;
             axes.columns_range_mut(first..).copy_from(&multiply(&weak, &tail.vectors));
             energies[first..].copy_from_slice(tail.values.as_slice());
         }
@@ -91,11 +90,10 @@ impl Frame {
             let stretches = Vector::from_iterator(dim, energies.iter().map(stretch));
             let step = multiply(&Matrix::from_diagonal(&stretches), transposed(&axes));
             let source = &latest.as_ref().unwrap_or(original).tensor;
-            let (target, length) = Target::new(source.change_basis_within(&step, work.control)?);
+            let (target, length) = Target::new(source.change_basis(&step, work.control)?);
             let undo = multiply(&axes, &Matrix::from_diagonal(&stretches.map(|s| length / s)));
             (forward, back) = (multiply(&step, &forward) / length, multiply(&back, &undo));
-            let gram =
-                SymmetricEigen::new(&target.tensor.unfolding_gram_within(None, work.control)?)?;
+            let gram = SymmetricEigen::new(&target.tensor.unfolding_gram(None, work.control)?)?;
             (axes, energies, latest) =
                 (gram.vectors, gram.values.as_slice().to_vec(), Some(target));
             if is_balanced(&energies) || work.must_stop() {

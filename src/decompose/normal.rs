@@ -8,7 +8,7 @@ use crate::base::isa::Isa;
 use crate::base::limits::zero_matrix;
 use crate::base::{Control, Matrix, Result};
 use crate::kernels::tensor::{dot, update};
-use crate::linalg::{Cholesky, multiply, multiply_into, multiply_to, transposed};
+use crate::linalg::{Cholesky, by_columns, transposed};
 
 /// Lets a singular matrix be factorised.
 const JITTER: f64 = 1e-14;
@@ -67,21 +67,35 @@ impl<'a> Normal<'a> {
         Self { terms, rows: terms.transpose(), gram, block, block_inverse, overlaps, control }
     }
 
-    pub fn apply(&mut self, step: &Matrix) -> Matrix {
-        let mut image = multiply(step, &self.block);
-        self.add_coupling(step, &mut image);
-        image
+    pub fn apply(&mut self, step: &Matrix) -> Result<Matrix> {
+        let mut image = step.clone();
+        self.apply_to(&mut image, step).map(|()| image)
     }
 
-    /// Adds 2·A·(G∘(VᵀA)).
-    fn add_coupling(&mut self, step: &Matrix, image: &mut Matrix) {
-        multiply_to(&mut self.overlaps, &self.rows, step);
-        update(self.control.isa, self.overlaps.as_mut_slice(), self.gram.as_slice(), |a, b| a * b);
-        multiply_into(image, 2.0, self.terms, transposed(&self.overlaps));
+    fn apply_to(&mut self, image: &mut Matrix, step: &Matrix) -> Result<()> {
+        let Self { terms, ref rows, gram, ref block, ref mut overlaps, control, .. } = *self;
+        let (isa, (dim, count)) = (control.isa, terms.shape());
+        by_columns(overlaps, dim, control, |part| {
+            part.set_product(rows, step);
+            let gram = part.within(gram);
+            update(isa, part.entries, gram, |a, b| a * b);
+        })?;
+        by_columns(image, 2 * count, control, |part| {
+            part.set_product(step, block);
+            part.add_product(2.0, terms, transposed(&*overlaps));
+        })
     }
 
-    pub fn precondition(&self, remainder: &Matrix) -> Matrix {
-        multiply(remainder, &self.block_inverse)
+    pub fn precondition(&self, remainder: &Matrix) -> Result<Matrix> {
+        let mut image = remainder.clone();
+        self.precondition_to(&mut image, remainder).map(|()| image)
+    }
+
+    fn precondition_to(&self, image: &mut Matrix, remainder: &Matrix) -> Result<()> {
+        let inverse = &self.block_inverse;
+        by_columns(image, inverse.nrows(), self.control, |part| {
+            part.set_product(remainder, inverse)
+        })
     }
 
     /// Makes the squared remainder fall by the factor `fall`, at about the cost of `most` iterations.
@@ -96,7 +110,7 @@ impl<'a> Normal<'a> {
         let Some(factor) = Cholesky::new(self.dense()?) else { return Ok(solution) };
         let value = factor.solve(Matrix::from_column_slice(dim * count, 1, right.as_slice()));
         let value = Matrix::from_column_slice(dim, count, value.as_slice());
-        Ok(Solution { remainder: right - self.apply(&value), value, converged: true })
+        Ok(Solution { remainder: right - self.apply(&value)?, value, converged: true })
     }
 
     /// The lower triangle of the whole matrix. Its block (i, j) is B_ij·I + 2·G_ij·a_j·a_iᵀ.
@@ -122,20 +136,19 @@ impl<'a> Normal<'a> {
         let dot = |left: &Matrix, right: &Matrix| dot(isa, left.as_slice(), right.as_slice());
         let (mut value, mut remainder) =
             (Matrix::zeros(right.nrows(), right.ncols()), right.clone());
-        let mut direction = self.precondition(&remainder);
+        let mut direction = self.precondition(&remainder)?;
         let (mut image, mut preconditioned) = (value.clone(), value.clone());
         let mut size = dot(&remainder, &direction);
         let goal = fall * size;
         for _ in 0..most {
-            multiply_to(&mut image, &direction, &self.block);
-            self.add_coupling(&direction, &mut image);
+            self.apply_to(&mut image, &direction)?;
             let length = size / dot(&direction, &image);
             if !(length.is_finite() && length > 0.0) {
                 break;
             }
             blend(isa, &mut value, 1.0, &direction, length);
             blend(isa, &mut remainder, 1.0, &image, -length);
-            multiply_to(&mut preconditioned, &remainder, &self.block_inverse);
+            self.precondition_to(&mut preconditioned, &remainder)?;
             let previous = std::mem::replace(&mut size, dot(&remainder, &preconditioned));
             control.poll()?;
             if size <= goal || control.out_of_time() {

@@ -90,7 +90,7 @@ fn trial(target: &Target, stages: [usize; 2], work: &mut Work) -> Result<Option<
 /// where the b_i are dual to the directions a_i.
 fn stage(tensor: &Tensor, count: usize, work: &mut Work) -> Result<Option<Matrix>> {
     let probes = work.random.unit_vectors(tensor.dim(), 2);
-    let slices = tensor.slices(&probes);
+    let slices = tensor.slices(&probes, work.control)?;
     let Some(eigen) = eigenvectors(&slices[0], &slices[1], count)? else { return Ok(None) };
     let directions = eigen.vectors;
     let duals = if directions.is_square() {

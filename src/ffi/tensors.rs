@@ -14,7 +14,7 @@ use super::samples::tercet_samples;
 use super::sources::with_source;
 use super::status::tercet_status;
 use crate::base::limits::{self, MAX_RANK};
-use crate::base::{Error, Result};
+use crate::base::{Control, Error, Result};
 use crate::moments::third_cumulant;
 use crate::tensor::{Tensor, packed_len};
 
@@ -162,7 +162,8 @@ pub unsafe extern "C" fn tercet_tensor_contract(
             return Err(Error::invalid(cause));
         }
         limits::require_workspace(2.0 * (dim * dim) as f64, "the contraction")?;
-        let matrix = tensor.contract(vectors(vector, dim, 1, "vector")?.as_slice());
+        let vector = vectors(vector, dim, 1, "vector")?;
+        let matrix = &tensor.slices(&vector, &Control::default())?[0];
         copy_out(representable(matrix.as_slice(), "the contraction")?, out, capacity)
     })
 }

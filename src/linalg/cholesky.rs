@@ -1,12 +1,15 @@
 //! The Cholesky factorisation A = L·Lᵀ of a positive definite matrix.
 
-use faer::Par;
 use faer::dyn_stack::MemStack;
 use faer::linalg::cholesky::llt::factor;
-use faer::linalg::triangular_solve;
+use faer::linalg::triangular_solve::{
+    solve_lower_triangular_in_place, solve_upper_triangular_in_place,
+};
+use faer::{MatMut, Par};
 
+use super::shared::by_columns;
 use super::views::{scratch, view, view_mut};
-use crate::base::Matrix;
+use crate::base::{Control, Matrix, Result};
 
 #[derive(Clone, Debug)]
 pub struct Cholesky {
@@ -41,16 +44,32 @@ impl Cholesky {
 
     /// L⁻¹·right.
     pub fn solve_lower(&self, mut right: Matrix) -> Matrix {
-        let lower = view(&self.lower);
-        triangular_solve::solve_lower_triangular_in_place(lower, view_mut(&mut right), Par::Seq);
+        self.divide_by_lower(view_mut(&mut right));
         right
     }
 
     /// A⁻¹·right.
     pub fn solve(&self, right: Matrix) -> Matrix {
-        let (mut half, upper) = (self.solve_lower(right), view(&self.lower).transpose());
-        triangular_solve::solve_upper_triangular_in_place(upper, view_mut(&mut half), Par::Seq);
+        let mut half = self.solve_lower(right);
+        self.divide_by_upper(view_mut(&mut half));
         half
+    }
+
+    /// [`Self::solve_lower`] on threads.
+    pub fn solve_lower_shared(&self, mut right: Matrix, control: &Control) -> Result<Matrix> {
+        by_columns(&mut right, self.lower.nrows() / 2, control, |block| {
+            self.divide_by_lower(block.view());
+        })?;
+        Ok(right)
+    }
+
+    /// [`Self::solve`] on threads.
+    pub fn solve_shared(&self, mut right: Matrix, control: &Control) -> Result<Matrix> {
+        by_columns(&mut right, self.lower.nrows(), control, |block| {
+            self.divide_by_lower(block.view());
+            self.divide_by_upper(block.view());
+        })?;
+        Ok(right)
     }
 
     /// L⁻¹, which whitens vectors whose covariance is A.
@@ -60,6 +79,14 @@ impl Cholesky {
 
     pub fn inverse(&self) -> Matrix {
         self.solve(self.identity())
+    }
+
+    fn divide_by_lower(&self, right: MatMut<f64>) {
+        solve_lower_triangular_in_place(view(&self.lower), right, Par::Seq);
+    }
+
+    fn divide_by_upper(&self, right: MatMut<f64>) {
+        solve_upper_triangular_in_place(view(&self.lower).transpose(), right, Par::Seq);
     }
 
     fn identity(&self) -> Matrix {

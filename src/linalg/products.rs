@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use faer::{Accum, MatRef, Par};
+use faer::{Accum, MatMut, MatRef, Par};
 
 use super::views::{view, view_mut};
 use crate::base::Matrix;
@@ -21,6 +21,14 @@ impl Operand<'_> {
     pub fn rows(self, rows: Range<usize>) -> Self {
         Self(self.0.subrows(rows.start, rows.len()))
     }
+
+    pub(super) fn columns(self, columns: Range<usize>) -> Self {
+        Self(self.0.subcols(columns.start, columns.len()))
+    }
+
+    pub(super) fn shape(self) -> (usize, usize) {
+        self.0.shape()
+    }
 }
 
 pub fn transposed<'a>(operand: impl Into<Operand<'a>>) -> Operand<'a> {
@@ -30,17 +38,8 @@ pub fn transposed<'a>(operand: impl Into<Operand<'a>>) -> Operand<'a> {
 pub fn multiply<'a>(left: impl Into<Operand<'a>>, right: impl Into<Operand<'a>>) -> Matrix {
     let (left, right) = (left.into(), right.into());
     let mut product = Matrix::zeros(left.0.nrows(), right.0.ncols());
-    accumulate(&mut product, Accum::Replace, 1.0, left, right);
+    accumulate(view_mut(&mut product), Accum::Replace, 1.0, left, right);
     product
-}
-
-/// [`multiply`] into a matrix of the right shape, with no allocation.
-pub fn multiply_to<'a>(
-    product: &mut Matrix,
-    left: impl Into<Operand<'a>>,
-    right: impl Into<Operand<'a>>,
-) {
-    accumulate(product, Accum::Replace, 1.0, left.into(), right.into());
 }
 
 /// Adds `factor · left · right` to `sum`.
@@ -50,9 +49,15 @@ pub fn multiply_into<'a>(
     left: impl Into<Operand<'a>>,
     right: impl Into<Operand<'a>>,
 ) {
-    accumulate(sum, Accum::Add, factor, left.into(), right.into());
+    accumulate(view_mut(sum), Accum::Add, factor, left.into(), right.into());
 }
 
-fn accumulate(out: &mut Matrix, mode: Accum, factor: f64, left: Operand, right: Operand) {
-    faer::linalg::matmul::matmul(view_mut(out), mode, left.0, right.0, factor, Par::Seq);
+pub(super) fn accumulate(
+    out: MatMut<f64>,
+    mode: Accum,
+    factor: f64,
+    left: Operand,
+    right: Operand,
+) {
+    faer::linalg::matmul::matmul(out, mode, left.0, right.0, factor, Par::Seq);
 }

@@ -74,7 +74,7 @@ fn estimate(
     let frame = Frame::new(sums.units.clone(), sums.mean.clone(), &(&sums.second / rows))?;
     check_count(count.max(LEAST_COUNT), frame.rank())?;
     let cumulant = cumulant_along(moments, &frame.whitening, control)?;
-    let count = if count == 0 { skewed_dimensions(&cumulant, rows)? + 1 } else { count };
+    let count = if count == 0 { skewed_dimensions(&cumulant, rows, control)? + 1 } else { count };
     check_count(count, frame.rank())?;
 
     let (terms, decomposition) = match options.method {
@@ -129,7 +129,7 @@ fn check_count(count: usize, dim: usize) -> Result<()> {
 /// The k-statistic of the products of the rows, in the units of the sums, with the `axes`.
 pub fn cumulant_along(moments: &Moments, axes: &Matrix, control: &Control) -> Result<Tensor> {
     let basis = axes.transpose() * moments.third_factor()?.cbrt();
-    moments.sums().third.change_basis_within(&basis, control)
+    moments.sums().third.change_basis(&basis, control)
 }
 
 /// Algorithm 2 sees the cumulant in the caller's coordinates, up to one factor that keeps its cubes
@@ -163,25 +163,25 @@ pub fn decompose_in_span(
     options: &Options,
     control: &Control,
 ) -> Result<(Matrix, Decomposition)> {
-    let span = skew_span(cumulant, count - 1)?;
-    let inside = cumulant.change_basis_within(&span.transpose(), control)?;
+    let span = skew_span(cumulant, count - 1, control)?;
+    let inside = cumulant.change_basis(&span.transpose(), control)?;
     let decomposition = decompose_within(&inside, count, options, control)?;
     let terms = multiply(&span, decomposition.components());
     Ok((terms.resize_horizontally(count, 0.0), decomposition))
 }
 
 /// Orthonormal axes of the `dims` dimensions that hold most of `cumulant`.
-pub fn skew_span(cumulant: &Tensor, dims: usize) -> Result<Matrix> {
+pub fn skew_span(cumulant: &Tensor, dims: usize, control: &Control) -> Result<Matrix> {
     let dim = cumulant.dim();
     if dims >= dim {
         return Ok(Matrix::identity(dim, dim));
     }
     let leading =
         |gram: &Matrix| SymmetricEigen::new(gram).map(|e| e.vectors.columns(0, dims).into_owned());
-    let mut span = leading(&cumulant.unfolding_gram(None))?;
+    let mut span = leading(&cumulant.unfolding_gram(None, control)?)?;
     for _ in 0..SPAN_SWEEPS {
         let mut gram = Matrix::zeros(dim, dim);
-        for slice in cumulant.slices(&span) {
+        for slice in cumulant.slices(&span, control)? {
             let fibres = multiply(&slice, &span);
             multiply_into(&mut gram, 1.0, &fibres, transposed(&fibres));
         }
@@ -191,10 +191,10 @@ pub fn skew_span(cumulant: &Tensor, dims: usize) -> Result<Matrix> {
 }
 
 /// Where the spectrum of a whitened cumulant falls most steeply, down to its sampling noise.
-fn skewed_dimensions(cumulant: &Tensor, rows: f64) -> Result<usize> {
+fn skewed_dimensions(cumulant: &Tensor, rows: f64, control: &Control) -> Result<usize> {
     let dim = cumulant.dim();
     let noise = ((dim + 1) * (dim + 2)) as f64 / rows;
-    let values = SymmetricEigen::new(&cumulant.unfolding_gram(None))?.values;
+    let values = SymmetricEigen::new(&cumulant.unfolding_gram(None, control)?)?.values;
     let fall = |i: usize| values[i] / values.get(i + 1).map_or(noise, |next| next.max(noise));
     Ok(Vector::from_fn(dim, |i, _| fall(i)).imax() + 1)
 }
@@ -227,8 +227,8 @@ pub fn centres(
     random: &mut Random,
     control: &Control,
 ) -> Result<(Vector, Matrix)> {
-    let span = skew_span(cumulant, count - 1)?;
-    let inside = cumulant.change_basis_within(&span.transpose(), control)?;
+    let span = skew_span(cumulant, count - 1, control)?;
+    let inside = cumulant.change_basis(&span.transpose(), control)?;
     let terms = multiply(&span, &quick_terms(&inside, count, random, control)?);
     let null = null_vector(&terms)?.abs();
     let least = LEAST_START_SHARE * null.max();

@@ -7,6 +7,7 @@ mod deconvolve;
 mod gaussian;
 mod growth;
 mod kernels;
+mod linalg;
 mod model;
 mod moments;
 mod sources;

@@ -65,7 +65,6 @@ pub fn has_structure(target: &Target, fit: &Fit, work: &mut Work) -> Result<bool
     // The edge of the Marchenko-Pastur law: each row of the unfolding has 3 / d of the entries.
     let shape = dim * dim / (3.0 * freedom(target.dim(), fit.rank()).max(1.0));
     let edge = (1.0 + shape.sqrt()).powi(2) * fit.loss / dim;
-    let gram =
-        target.residual(&fit.terms, work.control)?.unfolding_gram_within(None, work.control)?;
+    let gram = target.residual(&fit.terms, work.control)?.unfolding_gram(None, work.control)?;
     Ok(SymmetricEigen::new(&gram)?.values[0] > EDGE_MARGIN * edge)
 }

@@ -147,7 +147,7 @@ fn slide(terms: &Matrix, work: &mut Work) -> Result<Pruned> {
     let right = work.random.normal_matrix(dim, count);
     let solution = normal.solve(&right, NULL_FALL / (dim * count) as f64, NULL_ITERATIONS)?;
     let flat = solution.value;
-    let curvature = 3.0 * (flat.dot(&normal.apply(&flat)) - NULL_DAMPING * flat.norm_squared());
+    let curvature = 3.0 * (flat.dot(&normal.apply(&flat)?) - NULL_DAMPING * flat.norm_squared());
     // The move changes w·u⊗u⊗u by 3·sym(x⊗u⊗u): the weight by 3·⟨u, x⟩, and u by x⊥ / w.
     let radial = column_dots(&directions, &flat);
     let reach = |term: usize| -weights[term] / (3.0 * radial[term]);

@@ -47,9 +47,9 @@ pub fn estimate(directions: &Matrix, work: &mut Work) -> Result<Conditioning> {
     let right = work.random.normal_matrix(dim, count);
     let most = (BUDGET / (4 * count * count * dim) as f64) as usize;
     // The remainder is measured through the preconditioner, whose inverse is at most `count`.
-    let fall = SOLVED * SOLVED / (count as f64 * right.dot(&normal.precondition(&right)));
+    let fall = SOLVED * SOLVED / (count as f64 * right.dot(&normal.precondition(&right)?));
     let solution = normal.solve(&right, fall, most.clamp(ITERATIONS[0], ITERATIONS[1]))?;
-    let regular = (normal.apply(&solution.value) - &right).norm() < 2.0 * SOLVED;
+    let regular = (normal.apply(&solution.value)? - &right).norm() < 2.0 * SOLVED;
     if !solution.converged {
         work.must_stop();
     }
@@ -64,19 +64,19 @@ pub fn estimate(directions: &Matrix, work: &mut Work) -> Result<Conditioning> {
 /// Preconditioned conjugate gradients on the Rayleigh quotient, with exact line searches.
 fn least_eigenvalue(normal: &mut Normal, start: Matrix, work: &Work) -> Result<f64> {
     let (isa, mut vector) = (work.control.isa, start.normalize());
-    let mut image = normal.apply(&vector);
+    let mut image = normal.apply(&vector)?;
     let (mut value, mut direction, mut size) = (vector.dot(&image), &vector * 0.0, f64::INFINITY);
     for step in 0..DESCENT_STEPS {
         work.control.poll()?;
         let gradient = &image - &vector * value;
-        let preconditioned = normal.precondition(&gradient);
+        let preconditioned = normal.precondition(&gradient)?;
         let previous = std::mem::replace(&mut size, gradient.dot(&preconditioned));
         blend(isa, &mut direction, size / previous, &preconditioned, -1.0);
         let Some(across) = (&direction - &vector * vector.dot(&direction)).try_normalize(0.0)
         else {
             break;
         };
-        let across_image = normal.apply(&across);
+        let across_image = normal.apply(&across)?;
         let (coupling, other) = (across.dot(&image), across.dot(&across_image));
         let (sine, cosine) = (0.5 * (-2.0 * coupling).atan2(other - value)).sin_cos();
         blend(isa, &mut vector, cosine, &across, sine);

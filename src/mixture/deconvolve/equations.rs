@@ -12,10 +12,12 @@ use super::tuning::{
     FIRST_DAMPING, MOST_DAMPING, MOST_STEPS, NEGLIGIBLE_GAIN, NEGLIGIBLE_SHARE, WORKING_SHAPE,
 };
 use crate::base::{Control, Error, ErrorKind, Matrix, Result};
-use crate::linalg::{Cholesky, multiply, transposed};
+use crate::linalg::{Cholesky, by_columns, multiply, multiply_shared, transposed};
 
 /// Lets an unknown that no equation depends on have a huge variance that is still finite.
 const LEAST_DIAGONAL: f64 = 1e-60;
+/// The multiply-adds that one entry of the working covariance is worth.
+const ENVELOPE_WORK: usize = 100;
 
 /// The characteristic function of the working law, a scale mixture of Gaussians with unit
 /// variance, at a frequency of the squared length `square`.
@@ -49,8 +51,9 @@ impl Equations {
         observed: Vec<Complex<f64>>,
         signal: &Signal,
         noise: WorkingNoise,
+        control: &Control,
     ) -> Result<Self> {
-        let factor = Cholesky::new(working_covariance(&frequencies, signal, noise));
+        let factor = Cholesky::new(working_covariance(&frequencies, signal, noise, control)?);
         Ok(Self { frequencies, observed, factor: factor.ok_or_else(unweighted)? })
     }
 
@@ -87,14 +90,26 @@ impl Equations {
         jacobian
     }
 
+    /// The weighted [`Self::jacobian`], and the matrix of its normal equations.
+    pub fn linearised(
+        &self,
+        signal: &Signal,
+        waves: &Waves,
+        spectrum: &[Complex<f64>],
+        control: &Control,
+    ) -> Result<(Matrix, Matrix)> {
+        let jacobian = self.jacobian(signal, waves, spectrum);
+        let slopes = self.factor.solve_lower_shared(jacobian, control)?;
+        multiply_shared(transposed(&slopes), &slopes, control).map(|normal| (slopes, normal))
+    }
+
     /// Damped Gauss-Newton from `signal`, until a step gains nothing that `rows` rows can resolve.
     pub fn solve(&self, mut signal: Signal, rows: f64, control: &Control) -> Result<Signal> {
         let (mut residuals, mut waves) = self.misfit(&signal);
         let mut damping = FIRST_DAMPING;
         for _ in 0..MOST_STEPS {
             control.poll()?;
-            let slopes = self.factor.solve_lower(self.jacobian(&signal, &waves, &self.observed));
-            let normal = multiply(transposed(&slopes), &slopes);
+            let (slopes, normal) = self.linearised(&signal, &waves, &self.observed, control)?;
             let descent = -multiply(transposed(&slopes), &residuals);
             let misfit = residuals.norm_squared();
             let negligible = (NEGLIGIBLE_GAIN / rows).max(NEGLIGIBLE_SHARE * misfit);
@@ -145,13 +160,18 @@ fn with_ridge(mut matrix: Matrix, share: f64) -> Matrix {
 ///
 /// A row of class j adds c_j·sin(t·η) + s_j·cos(t·η), where c_j + i·s_j = exp(i t·μ_j)·conj φ_Z(t).
 /// The variation between the classes is left out: it only moves the weights to the sample's own.
-fn working_covariance(frequencies: &Matrix, signal: &Signal, noise: WorkingNoise) -> Matrix {
+fn working_covariance(
+    frequencies: &Matrix,
+    signal: &Signal,
+    noise: WorkingNoise,
+    control: &Control,
+) -> Result<Matrix> {
     let Waves { each, mixed } = signal.waves(frequencies);
     let relative =
         each.map_with_location(|f, j, wave| wave * mixed[f].conj() * signal.weights[j].sqrt());
-    let gram = |part: Matrix| multiply(&part, transposed(&part));
-    let (mut covariance, odd) = (gram(relative.map(|z| z.re)), gram(relative.map(|z| z.im)));
-    let products = multiply(transposed(frequencies), frequencies);
+    let gram = |part: Matrix| multiply_shared(&part, transposed(&part), control);
+    let (mut covariance, odd) = (gram(relative.map(|z| z.re))?, gram(relative.map(|z| z.im))?);
+    let products = gram(frequencies.transpose())?;
     let squares: Vec<f64> = products.diagonal().iter().copied().collect();
     let envelopes: Vec<f64> = squares.iter().copied().map(working_envelope).collect();
     let count = squares.len();
@@ -160,12 +180,12 @@ fn working_covariance(frequencies: &Matrix, signal: &Signal, noise: WorkingNoise
     let powers: Vec<f64> = mixed.iter().map(|z| z.norm_sqr() * noise.asymmetry.sqrt()).collect();
     let slope = |f: usize| envelopes[f] / (1.0 + squares[f] / f64::from(2 * WORKING_SHAPE));
     let slopes: Vec<f64> = (0..count).map(slope).collect();
-    for g in 0..count {
+    let fill = |g: usize, column: &mut [f64]| {
         let below = g * count + g..(g + 1) * count;
-        let (odd, products) = (&odd.as_slice()[below.clone()], &products.as_slice()[below.clone()]);
+        let (odd, products) = (&odd.as_slice()[below.clone()], &products.as_slice()[below]);
         let (squares, envelopes) = (&squares[g..], &envelopes[g..]);
         let (powers, slopes) = (&powers[g..], &slopes[g..]);
-        for (f, entry) in covariance.as_mut_slice()[below].iter_mut().enumerate() {
+        for (f, entry) in column[g..].iter_mut().enumerate() {
             let apart = working_envelope(squares[f] + squares[0] - 2.0 * products[f]);
             let together = working_envelope(squares[f] + squares[0] + 2.0 * products[f]);
             let (sines, cosines) = ((apart - together) / 2.0, (apart + together) / 2.0);
@@ -173,7 +193,11 @@ fn working_covariance(frequencies: &Matrix, signal: &Signal, noise: WorkingNoise
                 + odd[f] * (cosines - envelopes[f] * envelopes[0])
                 + powers[f] * powers[0] * (sines - products[f] * slopes[f] * slopes[0]);
         }
-    }
+    };
+    by_columns(&mut covariance, ENVELOPE_WORK, control, |block| {
+        let columns = block.columns.clone().zip(block.entries.chunks_exact_mut(count));
+        columns.for_each(|(g, column)| fill(g, column));
+    })?;
     // The least typical variance keeps an equation in which φ_Z vanishes from taking all weight.
     let typical = covariance.diagonal().iter().map(|v| v.max(f64::EPSILON).ln()).sum::<f64>();
     let floor = 0.1 * (typical / count as f64).exp();
@@ -182,5 +206,5 @@ fn working_covariance(frequencies: &Matrix, signal: &Signal, noise: WorkingNoise
         covariance[(f, f)] +=
             noise.ridge * (variance + floor) + noise.strays * mixed[f].norm_sqr() / 2.0;
     }
-    covariance
+    Ok(covariance)
 }

@@ -6,10 +6,12 @@ use nalgebra::Complex;
 
 use super::signal::Signal;
 use super::tuning::{LEAST_CLASS_ROWS, MOST_INTEREST, REFERENCE_ROWS};
+use crate::base::limits::zero_matrix;
 use crate::base::{Control, Matrix, Result};
+use crate::kernels::threads::for_each_chunk;
 use crate::kernels::waves::sines;
 use crate::kernels::{Planes, PlanesMut, combine, padded};
-use crate::linalg::{multiply, multiply_into, transposed};
+use crate::linalg::{multiply, transposed};
 
 /// The rows whose waves are held at once.
 const BLOCK_ROWS: usize = 256;
@@ -91,19 +93,22 @@ impl Reference {
         let sizes: Vec<f64> = factors.iter().map(|factor| factor.norm()).collect();
         let mixing = mixing.map_with_location(|f, _, entry| entry * sizes[f]);
         let mut moments = Matrix::zeros(mixing.ncols(), mixing.ncols());
-        let mut waves = Matrix::zeros(0, 0);
-        for (block, weights) in self.weights.chunks(BLOCK_ROWS).enumerate() {
-            control.poll()?;
+        let (isa, blocks) = (control.isa, Vec::from_iter(self.weights.chunks(BLOCK_ROWS)));
+        let work = |waves: &mut Matrix, block: usize| {
+            let weights = blocks[block];
             if waves.nrows() != weights.len() {
-                waves = Matrix::zeros(weights.len(), factors.len());
+                *waves = zero_matrix(weights.len(), factors.len())?;
             }
             let points = points.slice(block * BLOCK_ROWS..block * BLOCK_ROWS + weights.len());
-            combine(control.isa, points, turns.as_slice(), &offsets, planes_mut(&mut waves));
-            sines(control.isa, planes_mut(&mut waves));
+            combine(isa, points, turns.as_slice(), &offsets, planes_mut(waves));
+            sines(isa, planes_mut(waves));
             let roots: Vec<f64> = weights.iter().map(|weight| weight.sqrt()).collect();
-            let mixed = multiply(&waves, &mixing).map_with_location(|row, _, v| v * roots[row]);
-            multiply_into(&mut moments, 1.0, transposed(&mixed), &mixed);
-        }
+            let mixed = multiply(&*waves, &mixing).map_with_location(|row, _, v| v * roots[row]);
+            Ok(multiply(transposed(&mixed), &mixed))
+        };
+        let cost = (rows * factors.len() * (dim + mixing.ncols())) as f64;
+        let scratch = || Ok(Matrix::zeros(0, 0));
+        for_each_chunk(control, blocks.len(), cost, scratch, work, |part| moments += part)?;
         Ok(moments)
     }
 }

@@ -85,7 +85,7 @@ impl Check {
         let terms = multiply(transposed(&axes), terms);
         let inverse = inverse_with_ridge(&tangent_gram(&terms), 0.0)?;
 
-        let mut residual = cumulant.change_basis_within(&axes.transpose(), control)?;
+        let mut residual = cumulant.change_basis(&axes.transpose(), control)?;
         residual.add_terms(-1.0, &terms, control)?;
         let slopes = residual.contract_twice(&terms, control)? * 3.0;
         let slopes = Vector::from_column_slice(slopes.as_slice());

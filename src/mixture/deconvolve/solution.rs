@@ -9,7 +9,7 @@ use super::signal::{Signal, Waves};
 use super::span::Span;
 use super::tuning::*;
 use crate::base::{Control, Matrix, Result, Vector};
-use crate::linalg::{multiply, transposed};
+use crate::linalg::{multiply, multiply_shared, transposed};
 
 const POWER_STEPS: usize = 30;
 
@@ -43,12 +43,13 @@ impl<'a> Solution<'a> {
         signal: &'a Signal,
         span: &'a Span,
         (rows, sampled): (f64, f64),
+        control: &Control,
     ) -> Result<Self> {
         let waves = signal.waves(&equations.frequencies);
         let jacobian = equations.jacobian(signal, &waves, &equations.observed);
-        let weighted = equations.factor.solve(jacobian.clone());
-        let normal = multiply(transposed(&jacobian), &weighted);
-        let gains = multiply(&weighted, &inverse_with_ridge(&normal, 0.0)?);
+        let weighted = equations.factor.solve_shared(jacobian.clone(), control)?;
+        let normal = multiply_shared(transposed(&jacobian), &weighted, control)?;
+        let gains = multiply_shared(&weighted, &inverse_with_ridge(&normal, 0.0)?, control)?;
         Ok(Self { equations, signal, span, rows, sampled, waves, jacobian, normal, gains })
     }
 
@@ -86,7 +87,7 @@ impl<'a> Solution<'a> {
         let left = means.rows(unknowns, contrasts) * rows.sqrt();
         let test = Test::new(&left, &block(unknowns, contrasts), (1..=contrasts).map(ridge))?;
 
-        let expected = working_variances(equations, signal, waves)? / rows;
+        let expected = working_variances(equations, signal, waves, control)? / rows;
         let mut covariance = with_last_weight(block(0, unknowns), signal) / rows;
         for (i, j) in owners(signal).enumerate() {
             if signal.weights[j] * sampled < KNOWN_CLASS_ROWS {
@@ -105,11 +106,16 @@ impl<'a> Solution<'a> {
 
 /// The covariance that one row of the working law would leave. The observed slopes hold sampling
 /// noise, which looks like information where there is none; these do not.
-fn working_variances(equations: &Equations, signal: &Signal, waves: &Waves) -> Result<Matrix> {
+fn working_variances(
+    equations: &Equations,
+    signal: &Signal,
+    waves: &Waves,
+    control: &Control,
+) -> Result<Matrix> {
     let spectrum: Vec<_> =
         equations.envelopes().iter().zip(&waves.mixed).map(|(e, z)| z * e).collect();
-    let slopes = equations.factor.solve_lower(equations.jacobian(signal, waves, &spectrum));
-    let within = inverse_with_ridge(&multiply(transposed(&slopes), &slopes), 0.0)?;
+    let (_, normal) = equations.linearised(signal, waves, &spectrum, control)?;
+    let within = inverse_with_ridge(&normal, 0.0)?;
     let (mut covariance, weights) = (with_last_weight(within, signal), &signal.weights);
     let mut between = covariance.view_range_mut(signal.centres.len().., signal.centres.len()..);
     between += Matrix::from_diagonal(weights) - weights * weights.transpose();

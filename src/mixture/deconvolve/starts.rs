@@ -115,7 +115,7 @@ impl Starts {
                 (Signal { weights, centres }, "third_order")
             }
             (Kind::SkewSpan, Some(cumulant)) if count <= rank => {
-                let basis = third_order::skew_span(cumulant, count - 1)?;
+                let basis = third_order::skew_span(cumulant, count - 1, control)?;
                 let inside = cloud.projected(control.isa, &basis)?;
                 let found = Problem::new(&inside, count)?.search(None, random, control)?;
                 let mut lift = basis.insert_row(0, 0.0).insert_column(0, 0.0);
@@ -152,7 +152,12 @@ pub fn gaussian(study: &mut Study, count: usize) -> Result<Signal> {
     let (guess, cloud) =
         (study.rows.search(count, None, GAUSSIAN_EFFORT)?.guess(), &study.stage.rows);
     let logits = cloud.frame.functions_from(&guess.frame, &guess.logits);
-    Ok(signal_of(&Classes(cloud.expect(logits, study.rows.control)?.classes)))
+    let Signal { weights, centres } =
+        signal_of(&Classes(cloud.expect(logits, study.rows.control)?.classes));
+    // Rounding decides the order in which the search leaves them, and the frequencies follow it.
+    let mut order: Vec<usize> = (0..weights.len()).collect();
+    order.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+    Ok(Signal { weights: weights.select_rows(&order), centres: centres.select_columns(&order) })
 }
 
 /// The caller's own start. Labels, and centres that coincide or lie far from the rows, go

@@ -153,6 +153,7 @@ impl<'a, 's> Study<'a, 's> {
                 observed,
                 &inside,
                 WorkingNoise { strays: span.strays, asymmetry, ridge: RIDGE + RIDGE_ROWS / rows },
+                control,
             )?;
             let inside = equations.solve(inside, rows, control)?;
             let across = Across::new(&span, &equations, &inside, &crossed, control)?;
@@ -161,7 +162,7 @@ impl<'a, 's> Study<'a, 's> {
             signal = Signal { weights: inside.weights.clone(), centres };
             rounds -= 1;
             if moved < SETTLED_MOVE || rounds == 0 || self.must_stop() {
-                let solution = Solution::new(&equations, &inside, &span, (rows, sampled))?;
+                let solution = Solution::new(&equations, &inside, &span, (rows, sampled), control)?;
                 let verdict = Verdict::new(&solution, &across, control)?;
                 let lacks = !verdict.test.passes() && asymmetry == 0.0 && signal.count() > 1;
                 let repaired =
@@ -182,7 +183,7 @@ impl<'a, 's> Study<'a, 's> {
         let sums = CentralSums::from_products(frame.units.clone(), &parts, summary)?;
         let basis = frame.whitening.transpose();
         let mean = &basis * (&sums.mean - &frame.centre);
-        Ok((mean, sums.third.change_basis_within(&(basis / sums.weight.cbrt()), control)?))
+        Ok((mean, sums.third.change_basis(&(basis / sums.weight.cbrt()), control)?))
     }
 
     fn run(&mut self, pass: Pass, reach: Reach) -> Result<Summary> {

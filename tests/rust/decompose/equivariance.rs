@@ -1,5 +1,7 @@
 //! The terms follow scalings, reorderings and changes of basis.
 
+use tercet::base::Control;
+
 use super::*;
 use crate::support::rotation;
 
@@ -28,7 +30,7 @@ fn noisy_terms_follow_rotations_and_reorderings() {
         let (plain, mut order) = (solve(&tensor, rank), (0..dim).collect::<Vec<_>>());
         random.shuffle(&mut order);
         for basis in [rotation(dim, &mut random), Matrix::identity(dim, dim).select_rows(&order)] {
-            let found = solve(&tensor.change_basis(&basis).unwrap(), 0);
+            let found = solve(&tensor.change_basis(&basis, &Control::default()).unwrap(), 0);
             assert!(error(&found, &(basis * plain.components())) < 1e-6);
         }
     }
@@ -40,7 +42,8 @@ fn exact_terms_follow_any_basis() {
     for (dim, rank) in SIZES {
         let terms = random.unit_vectors(dim, rank);
         for basis in [skewing(dim, 300.0, &mut random), random.normal_matrix(dim + 3, dim)] {
-            let found = solve(&sum_of(&terms).change_basis(&basis).unwrap(), rank);
+            let found =
+                solve(&sum_of(&terms).change_basis(&basis, &Control::default()).unwrap(), rank);
             assert!(error(&found, &(basis * &terms)) < 1e-6, "{dim} {rank}");
         }
     }

@@ -36,7 +36,7 @@ fn dense_packed_and_components_agree() {
 #[test]
 fn contractions_match_plain_sums_on_every_instruction_set() {
     let mut random = Random::new(2);
-    for (dim, count) in [(1, 1), (2, 9), (5, 17), (8, 24), (19, 53)] {
+    for (dim, count) in [(1, 1), (2, 9), (5, 17), (8, 24), (19, 53), (71, 30)] {
         let (terms, vectors) = (random.normal_matrix(dim, 7), random.normal_matrix(dim, count));
         let (tensor, overlaps) = (Tensor::from_components(&terms).unwrap(), terms.tr_mul(&vectors));
         for (_, isa) in isa::available() {
@@ -44,19 +44,22 @@ fn contractions_match_plain_sums_on_every_instruction_set() {
             let found = tensor.contract_twice(&vectors, &control).unwrap();
             assert_close(found.as_slice(), (&terms * overlaps.map(|x| x * x)).as_slice());
         }
+        let control = Control::new(&Options { threads: Some(3), ..Options::default() });
         let slice = &terms * Matrix::from_diagonal(&overlaps.column(0)) * terms.transpose();
-        assert_close(tensor.contract(vectors.column(0).as_slice()).as_slice(), slice.as_slice());
+        assert_close(tensor.slices(&vectors, &control).unwrap()[0].as_slice(), slice.as_slice());
         let gram = &terms * terms.tr_mul(&terms).map(|x| x * x) * terms.transpose();
-        assert_close(tensor.unfolding_gram(None).as_slice(), gram.as_slice());
+        assert_close(tensor.unfolding_gram(None, &control).unwrap().as_slice(), gram.as_slice());
     }
 }
 
 #[test]
 fn a_change_of_basis_moves_the_components() {
     let mut random = Random::new(3);
-    for (new, old) in [(1, 4), (6, 3), (50, 18)] {
+    for (new, old) in [(1, 4), (6, 3), (50, 18), (61, 64)] {
         let (terms, basis) = (random.normal_matrix(old, 5), random.normal_matrix(new, old));
-        let changed = Tensor::from_components(&terms).unwrap().change_basis(&basis).unwrap();
+        let control = Control::new(&Options { threads: Some(3), ..Options::default() });
+        let changed =
+            Tensor::from_components(&terms).unwrap().change_basis(&basis, &control).unwrap();
         assert_close(changed.packed(), Tensor::from_components(&(basis * terms)).unwrap().packed());
     }
 }

@@ -1,5 +1,7 @@
 //! Verdicts, condition numbers and error estimates on cases whose answer is known.
 
+use tercet::base::Control;
+
 use super::*;
 
 fn verdict_on(terms: &Matrix) -> String {
@@ -72,7 +74,9 @@ fn a_limit_of_lower_rank_gives_moderate_terms_and_says_so() {
 fn a_limit_is_recognised_in_any_basis_and_beside_other_terms() {
     let mut random = Random::new(4);
     for (dim, others) in [(2, 0), (3, 1), (6, 3), (10, 10)] {
-        let mut tensor = border_tensor().change_basis(&random.unit_vectors(dim, 2)).unwrap();
+        let mut tensor = border_tensor()
+            .change_basis(&random.unit_vectors(dim, 2), &Control::default())
+            .unwrap();
         let terms = random.unit_vectors(dim, others);
         tensor.add_terms(1.0, &terms, &Default::default()).unwrap();
         let found = solve(&tensor, others + 2);
@@ -87,7 +91,7 @@ fn a_plane_tensor_of_real_rank_three_never_has_two_best_terms() {
     for _ in 0..60 {
         // The product of three linear forms.
         let forms = Tensor::from_packed(&[0.0, 1.0, 1.0, 0.0], 2).unwrap();
-        let tensor = forms.change_basis(&random.normal_matrix(2, 2)).unwrap();
+        let tensor = forms.change_basis(&random.normal_matrix(2, 2), &Control::default()).unwrap();
         let found = solve(&tensor, 2);
         assert_eq!(text(&found, "verdict"), "diverging");
         assert!(found.weights().max() < 5.0 * tensor.norm());

@@ -54,6 +54,13 @@ pub fn freedom(dim: usize, rank: usize) -> f64 {
     packed_len(dim) as f64 - (dim * rank) as f64
 }
 
+/// The terms that weigh more than the rounding error of a tensor of norm 1.
+pub fn above_rounding(terms: &Matrix) -> Matrix {
+    let weights = weights(terms);
+    let kept: Vec<_> = (0..terms.ncols()).filter(|&term| weights[term] > 1e-2 * EXACT).collect();
+    terms.select_columns(&kept)
+}
+
 /// Where the terms came from, before they were refined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {

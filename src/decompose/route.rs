@@ -2,7 +2,7 @@
 
 use super::divergence::finish;
 use super::frame::{Frame, Span};
-use super::problem::{EXACT, Fit, Route, Stop, Target, Work, freedom, weights};
+use super::problem::{EXACT, Fit, Route, Stop, Target, Work, above_rounding, freedom};
 use super::refine::{Effort, refine};
 use super::request::Request;
 use super::search::{
@@ -90,10 +90,7 @@ fn exact_in_like_units(target: &Target, request: &Request, work: &mut Work) -> R
     let mut terms = frame.take_back(&fit.terms);
     if !as_asked {
         // An axis that holds only rounding error gets a term of its own.
-        let weights = weights(&terms);
-        let kept: Vec<usize> =
-            (0..fit.rank()).filter(|&term| weights[term] > 1e-2 * EXACT).collect();
-        terms = terms.select_columns(&kept);
+        terms = above_rounding(&terms);
     }
     let loss = target.residual(&terms, work.control)?.norm_squared();
     Ok(Some(Fit { terms, loss, ..fit }).filter(|fit| target.is_exact(fit)))

@@ -18,6 +18,8 @@ use crate::tensor::packed_len;
 const RUNG_SHARE: usize = 4;
 /// Climbs of the ladder, while none has explained the tensor and they are cheap.
 const MOST_CLIMBS: usize = 6;
+/// Those beyond the budget, to get below an exact fit.
+const SURPLUS_CLIMBS: usize = 3;
 /// The multiply-adds of one step on the top rung, times the climbs, that may be spent.
 const BUDGET: f64 = 2e6;
 
@@ -37,12 +39,14 @@ pub fn choose_rank(target: &Target, goal: Goal, most: usize, work: &mut Work) ->
             choice.offer_algebra(view, most, work)? || climb(view, &mut choice, most, false, work)?;
     }
     let affordable = (BUDGET / (target.tensor.packed().len() * most) as f64) as usize;
-    for index in 0..affordable.clamp(1 + usize::from(frame.is_some()), MOST_CLIMBS) {
-        if done {
+    let climbs = affordable.max(1 + usize::from(frame.is_some()));
+    for index in 0..MOST_CLIMBS {
+        // An exact fit that is not final has terms too many, and the next climb seldom does.
+        let exact = choice.best.as_ref().filter(|best| target.is_exact(best));
+        if done || index >= climbs + if exact.is_some() { SURPLUS_CLIMBS } else { 0 } {
             break;
         }
         let view = if index % 2 == 0 { balanced } else { View { frame: None, ..balanced } };
-        let exact = choice.best.as_ref().filter(|best| target.is_exact(best));
         let most = exact.map_or(most, |best| best.rank() - 1).max(1);
         done = climb(view, &mut choice, most, index > 0, work)?;
     }

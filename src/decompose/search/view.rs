@@ -3,7 +3,7 @@
 use crate::base::Result;
 use crate::decompose::algebra;
 use crate::decompose::frame::Frame;
-use crate::decompose::problem::{Fit, Target, Work};
+use crate::decompose::problem::{Fit, Target, Work, above_rounding};
 use crate::decompose::refine::{Effort, refine};
 
 /// Terms from algebra that leave more than this loss were defeated by noise.
@@ -36,6 +36,12 @@ impl View<'_> {
             return Ok(None);
         }
         let fit = refine(target, terms, Effort::CONVERGE, work)?.by(route);
-        self.take_back(fit, work).map(Some)
+        let fit = self.take_back(fit, work)?;
+        // Terms that are nearly dependent magnify rounding until it passes for a further term.
+        let terms = above_rounding(&fit.terms);
+        if terms.ncols() == fit.rank() {
+            return Ok(Some(fit));
+        }
+        Ok(Some(refine(self.original, terms, Effort::CONVERGE, work)?.by(route)))
     }
 }

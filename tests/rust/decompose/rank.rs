@@ -59,6 +59,26 @@ fn an_axis_of_rounding_error_gets_no_term() {
 }
 
 #[test]
+fn nearly_dependent_terms_gain_no_term_from_rounding() {
+    let mut random = Random::new(9);
+    for draw in 0..200 {
+        let mut terms = random.unit_vectors(20, 20);
+        let others = (terms.columns(1, 19) * random.normal_matrix(19, 1)).normalize();
+        terms.column_mut(0).axpy(1.0, &others.column(0), 0.1_f64.powi(draw % 5));
+        assert!(error(&solve(&sum_of(&terms), 0), &terms) < 1e-6, "{draw}");
+    }
+}
+
+#[test]
+fn an_exact_fit_with_spare_terms_is_not_the_last_word() {
+    let mut random = Random::new(10);
+    for draw in 0..20 {
+        let terms = random.unit_vectors(40, 60);
+        assert!(error(&solve(&sum_of(&terms), 0), &terms) < 1e-6, "{draw}");
+    }
+}
+
+#[test]
 fn the_zero_tensor_has_no_terms() {
     for asked in [0, 2] {
         let found = solve(&Tensor::zeros(3).unwrap(), asked);

@@ -3,7 +3,6 @@
 import ctypes
 import os
 import re
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -46,20 +45,21 @@ NextBlock = ctypes.CFUNCTYPE(
 
 
 class Stream(ctypes.Structure):
-    """Rows that `block(0)`, `block(1)`, ... supply until one is None. They must stay alive."""
+    """The rows of `blocks`. They are described beforehand, to keep Python's time out of a pass."""
 
     _fields_ = [("context", ctypes.c_void_p), ("next", NextBlock)]
 
-    def __init__(self, block: Callable[[int], NDArray[Any] | None], columns: int) -> None:
+    def __init__(self, blocks: list[NDArray[Any]]) -> None:
+        views = [samples(block) for block in blocks]
+
         def supply(_: int, index: int, out: Any) -> int:
-            rows = block(index)
-            if rows is None:
+            if index == len(views):
                 return CONSTANTS["STREAM_END"]
-            out[0] = samples(rows)
+            out[0] = views[index]
             return CONSTANTS["STREAM_BLOCK"]
 
         super().__init__(None, NextBlock(supply))
-        self.columns = columns
+        self.blocks, self.columns = blocks, blocks[0].shape[1]
 
 
 def samples(rows: NDArray[Any] | Stream, weights: NDArray[np.float64] | None = None) -> Samples:

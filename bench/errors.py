@@ -3,6 +3,7 @@
 import numpy as np
 
 import tercet
+from abi import TercetError
 from harness import Table, best_of, duration
 from problems import mixture
 from tercet import Mixture
@@ -24,19 +25,24 @@ def cost(cells: list[tuple[int, int, int, int]]) -> None:
 
 
 def coverage(seeds: int) -> None:
-    columns = ("weights", "means", "covariance")
+    """A data set whose errors are refused counts as not covered."""
+    columns = ("weights", "means", "covariance", "refused")
     table = Table(f"Coverage of 95% intervals over {seeds} data sets", "(N, d, k, s)", *columns)
     for cell in COVERED:
-        covered = np.zeros(3)
+        covered, refused = np.zeros(3), 0
         for seed in range(seeds):
             problem = mixture(*cell, seed)
             fit = tercet.fit_gaussian(problem.rows, cell[2], start=Mixture.new(*problem.truth))
-            fit = fit.with_errors(problem.rows)
+            try:
+                fit = fit.with_errors(problem.rows)
+            except TercetError:
+                refused += 1
+                continue
             found = fit.weights, fit.means, fit.covariance
             errors = fit.weight_errors, fit.mean_errors, fit.covariance_errors
             for part, true in enumerate(problem.truth):
                 covered[part] += (abs(found[part] - true) <= NORMAL_QUANTILE * errors[part]).mean()
-        table.row(cell, *(f"{total / seeds:.1%}" for total in covered))
+        table.row(cell, *(f"{total / seeds:.1%}" for total in covered), refused)
 
 
 def run(full: bool) -> None:

@@ -28,11 +28,7 @@ ROWS_IN_MEMORY = 10_000_000
 
 
 def cycling(rows: Array, total: int, block_rows: int = BLOCK_ROWS) -> Stream:
-    def block(index: int) -> Array | None:
-        start = index * block_rows
-        return rows[start % len(rows) :][:block_rows] if start < total else None
-
-    return Stream(block, DIM)
+    return Stream([rows[start % len(rows) :][:block_rows] for start in range(0, total, block_rows)])
 
 
 def whole_fit(path: str) -> dict[str, Any]:

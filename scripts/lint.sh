@@ -13,12 +13,15 @@ if need shellcheck; then
     check shellcheck find .ci scripts tests bindings -type f \( -name '*.sh' -o -name run \) \
         -exec shellcheck --external-sources {} +
 fi
-if [[ -d bench ]] && need ruff; then
-    check "ruff check" ruff check --no-cache bench
-    check "ruff format" ruff format --no-cache --check bench
+python=(. ../bindings/c/fortran/translate.py)
+if need ruff; then
+    check "ruff check" env -C bench ruff check --no-cache --config pyproject.toml "${python[@]}"
+    check "ruff format" env -C bench ruff format --no-cache --config pyproject.toml --check \
+        "${python[@]}"
 fi
-if [[ -d bench ]] && need mypy; then
+if need mypy; then
     # The peers that bench/ imports are installed only by `make bench`.
-    check mypy env -C bench mypy --cache-dir "$root/.tools/mypy-cache" --ignore-missing-imports .
+    check mypy env -C bench mypy --cache-dir "$root/.tools/mypy-cache" --ignore-missing-imports \
+        "${python[@]}"
 fi
 finish

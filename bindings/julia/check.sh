@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Tests the Julia package, its installation from a git URL, and the Julia in the manual.
-# shellcheck disable=SC2317  # `check` calls the functions
+# shellcheck disable=SC2317,SC2329  # `check` calls the functions
 set -u
 # shellcheck source=scripts/checks.sh
 . "$(dirname "$0")/../../scripts/checks.sh"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the R package by each route, outside the checkout, and runs its checks and tests.
-# shellcheck disable=SC2317  # `check` calls the functions
+# shellcheck disable=SC2317,SC2329  # `check` calls the functions
 set -u
 # shellcheck source=scripts/checks.sh
 . "$(dirname "$0")/../../scripts/checks.sh"

@@ -106,7 +106,7 @@ fn load_with<S: Simd, T: Into<f64>>(simd: S, mut loader: Loader<T>) -> bool {
     let mut poison = [simd.splat_f64s(0.0); LANES];
     let whole = rows / S::F64_LANES * S::F64_LANES;
     // A stride that the compiler knows turns into vector loads and shuffles.
-    let done = match row_stride {
+    match row_stride {
         1 => loader.by_columns(simd, 1, whole, &mut poison),
         2 => loader.by_columns(simd, 2, whole, &mut poison),
         4 => loader.by_columns(simd, 4, whole, &mut poison),
@@ -114,14 +114,14 @@ fn load_with<S: Simd, T: Into<f64>>(simd: S, mut loader: Loader<T>) -> bool {
             loader.by_squares(simd, whole, &mut poison)
         }
         _ => loader.by_columns(simd, row_stride, whole, &mut poison),
-    };
+    }
     let mut rest = simd.reduce_sum_f64s(poison.into_iter().fold(
         poison[0],
         #[inline(always)]
         |a, b| simd.add_f64s(a, b),
     ));
     for column in 0..columns {
-        for row in done..rows {
+        for row in whole..rows {
             // SAFETY: the row and column lie inside the layout.
             let value = unsafe { read::<T>(&loader.layout, row_stride, row, column) };
             loader.out.plane(column)[row] = (value - loader.shift[column]) * loader.scale[column];
@@ -144,7 +144,7 @@ impl<T: Into<f64>> Loader<'_, T> {
         simd.mul_f64s(simd.sub_f64s(values, simd.splat_f64s(shift)), simd.splat_f64s(scale))
     }
 
-    /// Loads the first `rows` rows, a whole number of vectors, and returns that number.
+    /// Loads the first `rows` rows, a whole number of vectors.
     #[inline(always)]
     fn by_columns<S: Simd>(
         &mut self,
@@ -152,7 +152,7 @@ impl<T: Into<f64>> Loader<'_, T> {
         row_stride: isize,
         rows: usize,
         poison: &mut [S::f64s; LANES],
-    ) -> usize {
+    ) {
         let layout = self.layout;
         for column in 0..layout.columns {
             let (shift, scale, mut own) =
@@ -180,18 +180,12 @@ impl<T: Into<f64>> Loader<'_, T> {
             }
             poison[0] = simd.add_f64s(poison[0], own);
         }
-        rows
     }
 
     /// The same for rows that are contiguous and at least a vector long: they are read in order,
     /// and transposed in squares. The last square of a row overlaps the one before.
     #[inline(always)]
-    fn by_squares<S: Simd>(
-        &mut self,
-        simd: S,
-        rows: usize,
-        poison: &mut [S::f64s; LANES],
-    ) -> usize {
+    fn by_squares<S: Simd>(&mut self, simd: S, rows: usize, poison: &mut [S::f64s; LANES]) {
         let layout = Layout { column_stride: 1, ..self.layout };
         let lead = (AHEAD_BYTES / (layout.columns * size_of::<T>())).max(S::F64_LANES);
         for row in (0..rows).step_by(S::F64_LANES) {
@@ -225,6 +219,5 @@ impl<T: Into<f64>> Loader<'_, T> {
                 }
             }
         }
-        rows
     }
 }

@@ -67,7 +67,7 @@ impl Equations {
     }
 
     /// The weighted residuals of `signal`, and its waves.
-    fn misfit(&self, signal: &Signal) -> (Matrix, Waves) {
+    pub fn misfit(&self, signal: &Signal) -> (Matrix, Waves) {
         let waves = signal.waves(&self.frequencies);
         (self.factor.solve_lower(self.residuals(&waves)), waves)
     }

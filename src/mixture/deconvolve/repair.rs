@@ -5,7 +5,7 @@ use super::equations::{Equations, inverse_with_ridge};
 use super::signal::Signal;
 use super::span::Span;
 use super::tuning::{LEAST_START_WEIGHT, MOST_SEED_WEIGHT, SAME_CLUSTER, SEED_PLACES};
-use crate::base::{Matrix, Result};
+use crate::base::{Control, Matrix, Result};
 use crate::linalg::{multiply, transposed};
 
 /// `inside` is the solution of `equations` in the `span`, and `signal` the same in the frame.
@@ -14,8 +14,9 @@ pub fn repaired(
     span: &Span,
     inside: &Signal,
     signal: &Signal,
+    control: &Control,
 ) -> Result<Signal> {
-    let (place, weight) = missing_centre(equations, span, inside)?;
+    let (place, weight) = missing_centre(equations, span, inside, control)?;
     let Signal { weights, centres } = one_fewer(inside, signal);
     let weights = weights.insert_row(0, weight.clamp(LEAST_START_WEIGHT, MOST_SEED_WEIGHT));
     let mut centres = centres.insert_column(0, 0.0);
@@ -36,7 +37,12 @@ pub fn one_fewer(inside: &Signal, signal: &Signal) -> Signal {
 }
 
 /// The reference row at which a further centre would gain most, and its weight, to first order.
-fn missing_centre(equations: &Equations, span: &Span, signal: &Signal) -> Result<(Matrix, f64)> {
+fn missing_centre(
+    equations: &Equations,
+    span: &Span,
+    signal: &Signal,
+    control: &Control,
+) -> Result<(Matrix, f64)> {
     let (points, factor) = (&span.reference.points, &equations.factor);
     let rows: Vec<_> = (0..points.nrows()).step_by(points.nrows().div_ceil(SEED_PLACES)).collect();
     let places = points.select_rows(&rows).transpose();
@@ -45,13 +51,13 @@ fn missing_centre(equations: &Equations, span: &Span, signal: &Signal) -> Result
         let (sine, cosine) = angle.sin_cos();
         equations.observed[f].im * cosine - equations.observed[f].re * sine
     };
-    let waves = signal.waves(&equations.frequencies);
-    let known = factor.solve_lower(equations.jacobian(signal, &waves, &equations.observed));
-    let inverse = inverse_with_ridge(&multiply(transposed(&known), &known), 0.0)?;
+    let (residuals, waves) = equations.misfit(signal);
+    let (known, normal) = equations.linearised(signal, &waves, &equations.observed, control)?;
+    let inverse = inverse_with_ridge(&normal, 0.0)?;
     let turns = factor.solve_lower(angles.map_with_location(turn));
     let news =
         &turns - multiply(&known, &multiply(&inverse, &multiply(transposed(&known), &turns)));
-    let pulls = -news.tr_mul(&factor.solve_lower(equations.residuals(&waves)));
+    let pulls = -news.tr_mul(&residuals);
     let score = |place: usize| pulls[place] / news.column(place).norm().max(f64::MIN_POSITIVE);
     let best = (0..rows.len()).max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(0);
     let weight = pulls[best] / news.column(best).norm_squared().max(f64::MIN_POSITIVE);

@@ -165,8 +165,9 @@ impl<'a, 's> Study<'a, 's> {
                 let solution = Solution::new(&equations, &inside, &span, (rows, sampled), control)?;
                 let verdict = Verdict::new(&solution, &across, control)?;
                 let lacks = !verdict.test.passes() && asymmetry == 0.0 && signal.count() > 1;
-                let repaired =
-                    lacks.then(|| repaired(&equations, &span, &inside, &signal)).transpose()?;
+                let repaired = lacks
+                    .then(|| repaired(&equations, &span, &inside, &signal, control))
+                    .transpose()?;
                 let equations = count;
                 return Ok(Estimate { signal, span, across, verdict, equations, reach, repaired });
             }

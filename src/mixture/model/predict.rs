@@ -27,7 +27,8 @@ const LARGE_FRAME: usize = 2 * MAX_COLUMNS + MAX_COUNT + LANES;
 ///
 /// A row that holds NaN or infinity gets the missing label, and NaN for any other result.
 pub enum Output<'a> {
-    /// The most probable class: a component from 0, or `count()` for the background.
+    /// The most probable class: a component, from 0 unless the options say 1, or the background,
+    /// which comes last.
     Labels(&'a mut [i32]),
     /// `classes()` columns.
     Posteriors(&'a mut [f64], Order),

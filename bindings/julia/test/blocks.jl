@@ -31,13 +31,7 @@ end
 
 @testset "fits over sorted blocks match those in memory" begin
     X, labels = draw(30_000; noise = laplace)
-    blocks = Blocks(in_blocks(X[sortperm(labels), :], 4000))
-    fit = fit_gaussian(X, 3)
-    @test loglikelihood(fit_gaussian(blocks, 3)) ≈ loglikelihood(fit) atol = 1e-6 * 30_000
-    @test stderror(estimate_errors(fit, blocks)).means ≈ stderror(estimate_errors(fit, X)).means
-    blind = deconvolve(X, 3)
-    streamed = reorder(deconvolve(blocks, 3), blind)
-    @test all(abs.(streamed.means - blind.means) .< stderror(blind).means)
+    test_fits_match(Blocks(in_blocks(X[sortperm(labels), :], 4000)), X)
 end
 
 @testset "a fit refuses blocks that can be read only once" begin

@@ -16,13 +16,8 @@ try
 
     @testset "two workers match one process" begin
         @test third_cumulant(shards) ≈ third_cumulant(X)
-        fit = fit_gaussian(X, 3)
-        @test loglikelihood(fit_gaussian(shards, 3)) ≈ loglikelihood(fit) atol = 1e-6 * 30_000
         @test length(fit_gaussian(shards; max_count = 3).weights) == 3
-        @test stderror(estimate_errors(fit, shards)).means ≈ stderror(estimate_errors(fit, X)).means
-        blind = deconvolve(X, 3)
-        spread = reorder(deconvolve(shards, 3), blind)
-        @test all(abs.(spread.means - blind.means) .< stderror(blind).means)
+        test_fits_match(shards, X)
     end
 
     @testset "a shard may be a future, have weights, be blocks, or lie in this process" begin

@@ -27,6 +27,17 @@ gap(a::AbstractArray, b::AbstractArray)::Float64 = size(a) == size(b) ? maximum(
 "How far a fit's means are from the given centres, in any order."
 miss(fit::Mixture, centres::AbstractMatrix)::Float64 = match_components(fit.means, centres).distance
 
+"Tests that the fits of three centres to `source`, which holds the rows `X`, are those in memory."
+function test_fits_match(source::Any, X::Matrix{Float64})::Nothing
+    fit = fit_gaussian(X, 3)
+    @test loglikelihood(fit_gaussian(source, 3)) ≈ loglikelihood(fit) atol = 1e-6 * size(X, 1)
+    @test stderror(estimate_errors(fit, source)).means ≈ stderror(estimate_errors(fit, X)).means
+    blind = deconvolve(X, 3)
+    other = reorder(deconvolve(source, 3), blind)
+    @test all(abs.(other.means - blind.means) .< stderror(blind).means)
+    return nothing
+end
+
 "The error that `job` must throw."
 function refusal(job::Function)::TercetError
     try

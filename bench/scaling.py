@@ -65,7 +65,6 @@ def run(full: bool) -> None:
     table = Table("Instruction sets", "job", *sets, "largest difference")
     for name, job in timed_jobs.items():
         runs = [best_of(lambda: job(instruction_set=chosen), budget) for chosen in sets]
-        # Sorted, because means whose first coordinates nearly tie may change places.
-        answers = np.sort([timed.result for timed in runs], axis=1)
+        answers = np.array([timed.result for timed in runs])
         difference = np.ptp(answers, axis=0).max() / abs(answers).max()
         table.row(name, *(duration(timed.seconds) for timed in runs), f"{difference:.0e}")

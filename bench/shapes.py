@@ -13,8 +13,8 @@ from problems import mixture
 from tercet import Array, Mixture
 
 ODD_SIZES = [(101, 3, 2), (50_001, 1, 3), (30_011, 7, 13), (9_973, 37, 5), (5_003, 201, 3)]
-# The last three leave the search in doubt: few rows for each column, or clusters that overlap.
 MORE_SIZES = [(300_007, 3, 29), (100_003, 65, 7), (20_011, 401, 4)]
+# These leave the search in doubt: few rows for each column, or clusters that overlap.
 MORE_SIZES += [(61, 19, 3), (199, 51, 3), (5_001, 1, 8)]
 
 
